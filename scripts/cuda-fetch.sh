@@ -82,6 +82,7 @@ from_wheels() {
   for part in "$1.wheels"/nvidia/*/{bin,lib,include,nvvm}; do
     [[ ! -d $part ]] || cp -alf "$part" "$1" || return 1
   done
+  [[ ! -f $1/bin/nvcc ]] || ln -s lib "$1/lib64" # where nvcc links from
   find "$1" \( -name '*.alt.so*' -o -name __init__.py \) -delete
 }
 

@@ -110,7 +110,7 @@ std::string whyCountersAreBarred(const Gpu& gpu) {
 }
 
 CounterReader::CounterReader(Device& device, const std::filesystem::path& cuptiLibrary)
-    : device_(device), cupti_(cuptiLibrary), plan_(planFor(device, cupti_)) {}
+    : device_(device), cupti_(loadCupti(cuptiLibrary)), plan_(planFor(device, cupti_)) {}
 
 std::vector<Counters> CounterReader::read(std::span<Trial* const> trials,
                                           const std::function<void(std::size_t)>& onLaunch,

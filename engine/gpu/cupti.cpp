@@ -6,6 +6,16 @@
 
 namespace atomlens {
 
+// CUPTI asks for its two companions by name, which finds them only if they are loaded already or
+// their folder is on the system's search path.
+SharedLibrary loadCupti(const std::filesystem::path& library) {
+  for (const char* name : {"libnvperf_host.so", "libnvperf_target.so"}) {
+    const std::filesystem::path companion = library.parent_path() / name;
+    if (exists(companion)) static_cast<void>(SharedLibrary(companion));
+  }
+  return SharedLibrary(library);
+}
+
 void requireCuptiSuccess(const SharedLibrary& cupti, CUptiResult status,
                          std::string_view function) {
   switch (status) {

@@ -5,6 +5,7 @@
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
 
+#include <filesystem>
 #include <string_view>
 
 #include "support/shared_library.h"
@@ -25,6 +26,9 @@ inline constexpr std::string_view kCountersForbidden =
     "The driver lets only administrators read GPU counters (ERR_NVGPUCTRPERM). Ask yours to put "
     "\"options nvidia NVreg_RestrictProfilingToAdminUsers=0\" in a file under /etc/modprobe.d and "
     "reboot.";
+
+// Throws Missing when it cannot be loaded.
+SharedLibrary loadCupti(const std::filesystem::path& library);
 
 // Throws Missing when counters will never be had here, and Failed when they may be later.
 void requireCuptiSuccess(const SharedLibrary& cupti, CUptiResult status, std::string_view function);

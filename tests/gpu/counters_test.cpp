@@ -1,4 +1,5 @@
 #include "common/reference_rows.h"
+#include "gpu/cupti.h"
 #include "gpu/on_gpu.h"
 
 namespace atomlens {
@@ -7,7 +8,7 @@ namespace {
 TEST(CounterNames, ExistOnEveryChipThatCuptiKnows) {
   const auto found = Toolkits().newest(Piece::Cupti);
   if (!found) GTEST_SKIP() << "CUPTI is not installed";
-  const SharedLibrary cupti(found->path);
+  const SharedLibrary cupti = loadCupti(found->path);
   std::vector<std::string> chips = chipsKnownTo(cupti);
   // The Range Profiler starts with Turing; Tegra's chips, which end in B, need a Tegra build of it.
   std::erase_if(
