@@ -25,16 +25,9 @@ CompiledCopy compileCopy(WorkerClient& worker, const CodeRequest& request,
 MeasuredCopy measureCopy(WorkerClient& worker, const Experiment& experiment, RunOptions options,
                          const std::stop_token& stop) {
   options.counters = options.listing = false;
-  const auto measure = [&](const RunOptions& how) {
-    Result last;
-    worker.run(
-        {&experiment, 1}, how, [&](std::size_t, Stage, const Result& result) { last = result; },
-        stop);
-    return last;
-  };
   RunOptions unedited = options;
   unedited.cuda.clear();
-  return {measure(unedited), measure(options)};
+  return {worker.runOne(experiment, unedited, stop), worker.runOne(experiment, options, stop)};
 }
 
 }  // namespace atomlens

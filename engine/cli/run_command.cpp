@@ -57,9 +57,7 @@ class RunCommand final : public Command {
   }
 
   Result measure(const Experiment& experiment, const RunOptions& options) {
-    Result last;
-    worker_.run({&experiment, 1}, options,
-                [&](std::size_t, Stage, const Result& result) { last = result; });
+    Result last = worker_.runOne(experiment, options);
     if (!last.failure || last.failure->kind == ErrorKind::Failed) return last;
     const bool noGpu = last.failure->kind == ErrorKind::Missing && !last.gpu;
     throw Error(last.failure->kind,

@@ -34,6 +34,12 @@ KernelSource kernelSource(const Experiment& experiment, Arch arch) {
   return scatterSource(experiment, arch);
 }
 
+bool isSlowToCompile(const Experiment& experiment) {
+  return experiment.workload == Workload::Scatter &&
+         (experiment.api == Api::AtomicRef || experiment.space == Space::Cluster ||
+          experiment.aggregation == Aggregation::Manual);
+}
+
 std::string supportSource() {
   return fillKernel("support.cu",
                     {{"mix", fillKernel("mix.cuh")}, {"zipf", fillKernel("zipf.cuh")}});

@@ -31,6 +31,9 @@ struct KernelSource {
 // architectures only where an older one lacks an intrinsic.
 KernelSource kernelSource(const Experiment& experiment, Arch arch);
 
+// Whether its kernel includes CUDA's C++ library, which takes NVRTC some thirty times as long.
+bool isSlowToCompile(const Experiment& experiment);
+
 // kernels/support.cu: what resets, holds and checks a measurement.
 std::string supportSource();
 

@@ -45,17 +45,25 @@ void read(const Json& json, Run& run) {
 }
 
 Json body(const Compile& compile) {
-  return {{"requests", jsonArray(compile.requests, [](const CodeRequest& request) {
-             return Json{{"experiment", toJson(request.experiment)},
-                         {"arch", request.arch.name()},
-                         {"cuda", request.cuda}};
-           })}};
+  return {{"requests", jsonArray(compile.requests,
+                                 [](const CodeRequest& request) {
+                                   return Json{{"experiment", toJson(request.experiment)},
+                                               {"arch", request.arch.name()},
+                                               {"cuda", request.cuda}};
+                                 })},
+          {"listing", compile.options.listing},
+          {"max_cuda_major", compile.options.maxCudaMajor},
+          {"helpers", compile.options.helpers}};
 }
 void read(const Json& json, Compile& compile) {
   compile.requests = vectorFromJson(json.at("requests"), [](const Json& request) {
     return CodeRequest{experimentFromJson(request.at("experiment")),
                        archFromJson(request.at("arch")), request.value("cuda", "")};
   });
+  CompileOptions& options = compile.options;
+  options.listing = json.value("listing", options.listing);
+  if (member(json, "max_cuda_major")) options.maxCudaMajor = numberAt<int>(json, "max_cuda_major");
+  if (member(json, "helpers")) options.helpers = numberAt<int>(json, "helpers");
 }
 
 Json body(const Race& request) {
@@ -80,12 +88,16 @@ Json body(const Capabilities& capabilities) {
           {"why_no_gpu", capabilities.whyNoGpu},
           {"archs", jsonArray(capabilities.archs, std::mem_fn(&Arch::name))},
           {"why_no_compiler", capabilities.whyNoCompiler},
-          {"why_no_counters", capabilities.whyNoCounters}};
+          {"why_no_counters", capabilities.whyNoCounters},
+          {"driver_cuda_major", capabilities.driverCudaMajor}};
 }
 void read(const Json& json, Capabilities& capabilities) {
   capabilities = {vectorFromJson(json.at("gpus"), gpuFromJson), json.at("why_no_gpu"),
                   vectorFromJson(json.at("archs"), archFromJson), json.at("why_no_compiler"),
                   json.at("why_no_counters")};
+  if (member(json, "driver_cuda_major")) {
+    capabilities.driverCudaMajor = numberAt<int>(json, "driver_cuda_major");
+  }
 }
 
 Json body(const Working& working) { return {{"position", working.position}}; }

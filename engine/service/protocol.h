@@ -22,6 +22,7 @@ struct Run {
 };
 struct Compile {
   std::vector<CodeRequest> requests;
+  CompileOptions options;
 };
 struct Race {
   Experiment experiment;

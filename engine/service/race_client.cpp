@@ -10,16 +10,6 @@ double silenceAllowedBy(const race::Options& options) {
   return 240 + options.tuneSeconds + 40 * options.launchSeconds;
 }
 
-// Gives the worker a moment to remove nvcc's files before it is ended.
-void windUp(WorkerConnection& connection) {
-  constexpr double kMomentSeconds = 0.3;
-  connection.send(protocol::Cancel{});
-  try {
-    connection.receive(kMomentSeconds, {});
-  } catch (const Error&) {
-  }
-}
-
 }  // namespace
 
 race::Standings raceOnWorker(const std::vector<std::string>& workerCommand,
@@ -39,7 +29,7 @@ race::Standings raceOnWorker(const std::vector<std::string>& workerCommand,
       onProgress(last);
       if (last.isComplete()) return last;
     }
-    windUp(connection);
+    connection.cancel();
   } catch (const Error& error) {
     last.failure = {error.kind(), error.what()};
   }

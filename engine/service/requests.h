@@ -15,6 +15,7 @@ struct Capabilities {
   std::vector<Arch> archs;  // that compile live, oldest first
   std::string whyNoCompiler;
   std::string whyNoCounters;  // empty when, as far as can be told without a run, they can be read
+  int driverCudaMajor = 0;    // the newest CUDA whose cubins the driver loads; 0 without a GPU
 };
 
 struct RunOptions {
@@ -39,6 +40,12 @@ struct CodeRequest {
   Experiment experiment;
   Arch arch;
   std::string cuda;  // an edited copy of the kernel; empty for none
+};
+
+struct CompileOptions {
+  bool listing = true;
+  int maxCudaMajor = 0;  // of the toolkit, as a run limits it to its driver's; 0 for any
+  int helpers = 16;      // the most processes to compile in, a core each; 0 uses the worker's own
 };
 
 // Where there is no code (illegal on that architecture, no toolkit), `failure` says why.

@@ -14,7 +14,6 @@ namespace {
 // A worker gives a sign of life after each compilation and each experiment. This is how long it may
 // be silent beyond an experiment's own time limit.
 constexpr double kSilenceSeconds = 60;
-constexpr double kCancelSeconds = 1;
 
 // Losing the worker, as opposed to an error thrown by the caller's handler.
 struct WorkerLost {
@@ -83,21 +82,6 @@ Keys keysOf(const Request& request) {
   return {};
 }
 
-// True when the worker has wound up its request and can take another.
-bool cancelRequest(WorkerConnection& connection) {
-  if (!connection.greeted()) return false;
-  const auto deadline = ChildProcess::Clock::now() + std::chrono::duration<double>(kCancelSeconds);
-  connection.send(protocol::Cancel{});
-  try {
-    while (ChildProcess::Clock::now() < deadline) {
-      const protocol::Reply reply = *connection.receive(kCancelSeconds, {});
-      if (const auto* done = std::get_if<protocol::Done>(&reply)) return !done->exiting;
-    }
-  } catch (const Error&) {
-  }
-  return false;
-}
-
 }  // namespace
 
 std::vector<std::string> localWorkerCommand() {
@@ -137,7 +121,7 @@ bool WorkerClient::exchange(const Request& request, double silenceSeconds,
       onReply(*reply);
       continue;
     }
-    if (done ? !done->exiting : cancelRequest(*connection)) connection_ = std::move(connection);
+    if (done ? !done->exiting : connection->cancel()) connection_ = std::move(connection);
     return done != nullptr;
   }
 }
@@ -200,8 +184,17 @@ void WorkerClient::run(std::span<const Experiment> experiments, const RunOptions
   }
 }
 
+Result WorkerClient::runOne(const Experiment& experiment, const RunOptions& options,
+                            const std::stop_token& stop) {
+  Result last{.experiment = experiment};
+  run(
+      {&experiment, 1}, options, [&](std::size_t, Stage, const Result& result) { last = result; },
+      stop);
+  return last;
+}
+
 void WorkerClient::compile(std::span<const CodeRequest> requests, const CodeHandler& onCode,
-                           const std::stop_token& stop) {
+                           const std::stop_token& stop, const CompileOptions& options) {
   Outstanding outstanding(requests.size());
   const auto onReply = [&](const protocol::Reply& reply) {
     if (std::holds_alternative<protocol::Working>(reply)) return;
@@ -212,7 +205,7 @@ void WorkerClient::compile(std::span<const CodeRequest> requests, const CodeHand
     onCode(place, compiled->reply);
   };
   for (;;) {
-    const protocol::Compile request{outstanding.resend(requests)};
+    const protocol::Compile request{outstanding.resend(requests), options};
     if (request.requests.empty()) return;
     try {
       if (!exchange(request, kSilenceSeconds, stop, onReply)) return;

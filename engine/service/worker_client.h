@@ -31,9 +31,13 @@ class WorkerClient {
   void run(std::span<const Experiment> experiments, const RunOptions& options,
            const ResultHandler& onResult, const std::stop_token& stop = {});
 
+  // The complete result of one experiment; after `stop`, whatever had arrived.
+  Result runOne(const Experiment& experiment, const RunOptions& options = {},
+                const std::stop_token& stop = {});
+
   // Compiles and disassembles; needs no GPU.
   void compile(std::span<const CodeRequest> requests, const CodeHandler& onCode,
-               const std::stop_token& stop = {});
+               const std::stop_token& stop = {}, const CompileOptions& options = {});
 
  private:
   // One request and its replies. False when `stop` ended it.

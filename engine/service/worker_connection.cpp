@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::size_t kMaxLineBytes = 64 << 20;
 constexpr std::size_t kErrorTailBytes = 600;
-constexpr std::chrono::milliseconds kStopLatency{10};
+constexpr std::chrono::milliseconds kStopLatency{5};
+constexpr double kCancelSeconds = 1;
 
 void requireSameProtocol(const protocol::Reply& first) {
   const auto* hello = std::get_if<protocol::Hello>(&first);
@@ -46,6 +47,20 @@ std::optional<protocol::Reply> WorkerConnection::receive(double silenceSeconds,
     greeted_ = true;
   }
   return {};
+}
+
+bool WorkerConnection::cancel() {
+  if (!greeted_) return false;
+  const auto deadline = ChildProcess::Clock::now() + std::chrono::duration<double>(kCancelSeconds);
+  send(protocol::Cancel{});
+  try {
+    while (ChildProcess::Clock::now() < deadline) {
+      const protocol::Reply reply = *receive(kCancelSeconds, {});
+      if (const auto* done = std::get_if<protocol::Done>(&reply)) return !done->exiting;
+    }
+  } catch (const Error&) {
+  }
+  return false;
 }
 
 std::optional<std::string> WorkerConnection::nextLine(double silenceSeconds,

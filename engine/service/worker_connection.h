@@ -23,6 +23,10 @@ class WorkerConnection {
   // worker has ended, talks nonsense, is of another version, or says nothing for `silenceSeconds`.
   std::optional<protocol::Reply> receive(double silenceSeconds, const std::stop_token& stop);
 
+  // Ends the request in progress, and gives the worker a second to clear up after it. True when it
+  // has, and can take another.
+  bool cancel();
+
   bool greeted() const { return greeted_; }
 
  private:

@@ -94,7 +94,7 @@ ProgramOutput runProgram(const std::vector<std::string>& command, std::chrono::s
   ChildProcess child(command);
   child.closeInput();
   const auto deadline = ChildProcess::Clock::now() + limit;
-  constexpr std::chrono::milliseconds kStopLatency{50};
+  constexpr std::chrono::milliseconds kStopLatency{5};
   while (child.pump(std::min(deadline, ChildProcess::Clock::now() + kStopLatency))) {
     if (stop.stop_requested()) throw Error(ErrorKind::Failed, "Cancelled.");
     if (ChildProcess::Clock::now() >= deadline) {

@@ -29,6 +29,11 @@ struct Compiler::Slot {
   std::once_flag loading;
   std::optional<NvrtcLibrary> library;
   std::string problem;
+
+  // The number counts changes to the layout of an entry.
+  std::string keyFor(const std::string& cuda, Arch arch) const {
+    return cacheKey({"nvrtc 1", buildStamp(piece), join(library->options(arch), "\n"), cuda});
+  }
 };
 
 Compiler::Compiler(Toolkits toolkits, std::filesystem::path cache)
@@ -77,13 +82,11 @@ std::string Compiler::whyNoArchs() const {
                      kFetchAdvice);
 }
 
-Cubin Compiler::compile(const std::string& cuda, Arch arch, int maxCudaMajor) const {
+const Compiler::Slot& Compiler::slotFor(Arch arch, int maxCudaMajor) const {
   for (const auto& slot : slots_) {
     if (maxCudaMajor != 0 && slot->piece.version.majorNumber > maxCudaMajor) continue;
     const NvrtcLibrary* nvrtc = load(*slot);
-    if (nvrtc != nullptr && std::ranges::count(nvrtc->archs(), arch) != 0) {
-      return compileWith(*slot, cuda, arch);
-    }
+    if (nvrtc != nullptr && std::ranges::count(nvrtc->archs(), arch) != 0) return *slot;
   }
   const std::string fit =
       maxCudaMajor == 0 ? "" : fmt::format(" and suits a CUDA {} driver", maxCudaMajor);
@@ -92,24 +95,29 @@ Cubin Compiler::compile(const std::string& cuda, Arch arch, int maxCudaMajor) co
                           arch.name(), fit, loadProblems(), kFetchAdvice));
 }
 
-// An entry is the PTX, a zero byte and the image. The number in the key counts changes to that.
-Cubin Compiler::compileWith(const Slot& slot, const std::string& cuda, Arch arch) const {
-  const std::string key =
-      cacheKey({"nvrtc 1", buildStamp(slot.piece), join(slot.library->options(arch), "\n"), cuda});
-  if (const auto kept = cache_.find(key)) {
-    const std::size_t ptxEnd = kept->find('\0');
-    return {arch, slot.piece.version.name(), cuda, kept->substr(0, ptxEnd),
-            kept->substr(ptxEnd + 1)};
-  }
+// An entry is the PTX, a zero byte and the image.
+std::optional<Cubin> Compiler::cached(const std::string& cuda, Arch arch, int maxCudaMajor) const {
+  const Slot& slot = slotFor(arch, maxCudaMajor);
+  const auto kept = cache_.find(slot.keyFor(cuda, arch));
+  if (!kept) return {};
+  const std::size_t ptxEnd = kept->find('\0');
+  return Cubin{arch, slot.piece.version.name(), cuda, kept->substr(0, ptxEnd),
+               kept->substr(ptxEnd + 1)};
+}
+
+Cubin Compiler::compile(const std::string& cuda, Arch arch, int maxCudaMajor) const {
+  if (std::optional<Cubin> kept = cached(cuda, arch, maxCudaMajor)) return *std::move(kept);
+  const Slot& slot = slotFor(arch, maxCudaMajor);
   Cubin cubin = slot.library->compile(cuda, arch);
   cubin.ptx = withoutUnusedGlobals(withoutFolders(cubin.ptx));
-  cache_.store(key, cubin.ptx + '\0' + cubin.image);
+  cache_.store(slot.keyFor(cuda, arch), cubin.ptx + '\0' + cubin.image);
   return cubin;
 }
 
-std::vector<Code> Compiler::disassemble(std::span<const Cubin> cubins) const {
+std::vector<Code> Compiler::disassemble(std::span<const Cubin> cubins,
+                                        const std::stop_token& stop) const {
   std::vector<Code> codes;
-  for (Maybe<std::string>& sass : disassembleKernels(cubins, toolkits_, cache_)) {
+  for (Maybe<std::string>& sass : disassembleKernels(cubins, toolkits_, cache_, stop)) {
     const Cubin& cubin = cubins[codes.size()];
     codes.push_back({.arch = cubin.arch,
                      .toolkit = cubin.toolkit,

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -34,15 +35,22 @@ class Compiler {
   // without such a toolkit, and BadInput with the compiler's log.
   Cubin compile(const std::string& cuda, Arch arch, int maxCudaMajor = 0) const;
 
+  // What compile() would give, if the disk cache has it. Throws Missing as compile() does.
+  std::optional<Cubin> cached(const std::string& cuda, Arch arch, int maxCudaMajor = 0) const;
+
+  // False where the disk cache cannot be written.
+  bool keepsCubins() const { return cache_.writable(); }
+
   // A Code for each cubin, in order. Without a suitable nvdisasm its SASS is absent, with the cure.
   // Many in one call cost little more than one.
   // Line information, here and in the PTX, names files without their folders.
-  std::vector<Code> disassemble(std::span<const Cubin> cubins) const;
+  std::vector<Code> disassemble(std::span<const Cubin> cubins,
+                                const std::stop_token& stop = {}) const;
 
  private:
   struct Slot;
   const NvrtcLibrary* load(Slot& slot) const;
-  Cubin compileWith(const Slot& slot, const std::string& cuda, Arch arch) const;
+  const Slot& slotFor(Arch arch, int maxCudaMajor) const;
   std::string loadProblems() const;
 
   Toolkits toolkits_;

@@ -37,7 +37,7 @@ std::vector<InstalledPiece> bestDisassemblers(const Cubin& cubin, const Toolkits
 
 // Throws Failed with nvdisasm's complaint.
 std::string runNvdisasm(const InstalledPiece& tool, std::string_view image,
-                        const std::stop_token& stop = {}) {
+                        const std::stop_token& stop) {
   const TemporaryFolder folder;
   const std::filesystem::path file = folder.path() / "code.cubin";
   writeFile(file, image);
@@ -65,7 +65,7 @@ std::string whyNoDisassembler(Arch arch) {
 }
 
 Maybe<std::string> disassembleAlone(const Cubin& cubin, const Toolkits& toolkits,
-                                    const DiskCache& cache, const std::stop_token& stop = {}) {
+                                    const DiskCache& cache, const std::stop_token& stop) {
   std::string firstProblem;
   for (const InstalledPiece& tool : bestDisassemblers(cubin, toolkits)) {
     if (stop.stop_requested()) throw Error(ErrorKind::Failed, "Cancelled.");
@@ -114,12 +114,12 @@ std::vector<Batch> planBatches(std::span<const Cubin> cubins, const Toolkits& to
 }
 
 // Empty when this nvdisasm does not take the merged cubin; each is then shown to it alone.
-std::vector<std::string> disassembleTogether(const Batch& batch,
-                                             std::span<const Cubin> cubins) try {
+std::vector<std::string> disassembleTogether(const Batch& batch, std::span<const Cubin> cubins,
+                                             const std::stop_token& stop) try {
   std::vector<std::string_view> images;
   images.reserve(batch.positions.size());
   for (const std::size_t at : batch.positions) images.emplace_back(cubins[at].image);
-  return splitMergedListing(runNvdisasm(batch.tool, mergeCubins(images)), images.size());
+  return splitMergedListing(runNvdisasm(batch.tool, mergeCubins(images), stop), images.size());
 } catch (const std::exception&) {
   return {};
 }
@@ -138,20 +138,20 @@ std::vector<InstalledPiece> disassemblersFor(Arch arch, const Toolkits& toolkits
 }
 
 std::vector<Maybe<std::string>> disassembleKernels(std::span<const Cubin> cubins,
-                                                   const Toolkits& toolkits,
-                                                   const DiskCache& cache) {
+                                                   const Toolkits& toolkits, const DiskCache& cache,
+                                                   const std::stop_token& stop) {
   std::vector<Maybe<std::string>> listings(cubins.size());
   const std::vector<Batch> batches = planBatches(cubins, toolkits, cache, listings);
   parallelFor(batches.size(), [&](std::size_t number) {
     const Batch& batch = batches[number];
     auto at = batch.positions.begin();
-    for (std::string& listing : disassembleTogether(batch, cubins)) {
+    for (std::string& listing : disassembleTogether(batch, cubins, stop)) {
       cache.store(listingKey(batch.tool, cubins[*at], true), listing);
       listings[*at++].value = std::move(listing);
     }
   });
   parallelFor(cubins.size(), [&](std::size_t at) {
-    if (!listings[at]) listings[at] = disassembleAlone(cubins[at], toolkits, cache);
+    if (!listings[at]) listings[at] = disassembleAlone(cubins[at], toolkits, cache, stop);
     if (listings[at]) listings[at].value = normalListing(*listings[at]);
   });
   return listings;

@@ -24,7 +24,7 @@ std::vector<Maybe<std::string>> disassembleCubins(std::span<const Cubin> cubins,
 // The same for small cubins of one kernel each, which share calls of nvdisasm. Their listings are
 // in the form of normalListing().
 std::vector<Maybe<std::string>> disassembleKernels(std::span<const Cubin> cubins,
-                                                   const Toolkits& toolkits,
-                                                   const DiskCache& cache);
+                                                   const Toolkits& toolkits, const DiskCache& cache,
+                                                   const std::stop_token& stop = {});
 
 }  // namespace atomlens

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "experiment/error.h"
 #include "support/files.h"
@@ -14,6 +15,8 @@ namespace {
 
 // Trimming touches only files named so, in case the folder holds a user's own.
 constexpr std::string_view kEntryPrefix = "atomlens-entry-";
+
+constexpr std::uintmax_t kMarginDivisor = 8;
 
 struct CacheEntry {
   std::filesystem::path path;
@@ -81,13 +84,24 @@ void DiskCache::store(const std::string& key, std::string_view bytes) const {
   } catch (const Error&) {
     return;
   }
-  if ((bytesUntilTrim_ -= static_cast<std::int64_t>(entry.size())) < 0) trim();
+  if (isTrimDue(entry.size())) trim();
+}
+
+// Listing a full folder takes longer than a compilation, so all programs keep one tally of what
+// they have stored since the last trim: a file that grows by a byte for each share of the margin.
+bool DiskCache::isTrimDue(std::uintmax_t storedBytes) const {
+  constexpr std::uintmax_t kShares = 1 << 15;
+  const std::uintmax_t shares = 1 + storedBytes * kShares / (1 + limitBytes_ / kMarginDivisor);
+  const std::filesystem::path tally = folder_ / "atomlens-tally";
+  std::error_code missing;
+  const bool due = file_size(tally, missing) + shares > kShares || missing;
+  std::ofstream(tally, due ? std::ios::trunc : std::ios::app) << std::string(due ? 0 : shares, '.');
+  return due;
 }
 
 // Leaves a margin free, so that the folder need not be listed again until that has been written.
 void DiskCache::trim() const {
-  const std::uintmax_t margin = limitBytes_ / 8;
-  bytesUntilTrim_ = static_cast<std::int64_t>(margin);
+  const std::uintmax_t margin = limitBytes_ / kMarginDivisor;
   std::vector<CacheEntry> entries = cacheEntries(folder_);
   std::ranges::sort(entries, std::greater(), &CacheEntry::used);
   std::uintmax_t total = 0;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -36,11 +35,11 @@ class DiskCache {
   bool writable() const;
 
  private:
+  bool isTrimDue(std::uintmax_t storedBytes) const;
   void trim() const;
 
   std::filesystem::path folder_;
   std::uintmax_t limitBytes_;
-  mutable std::atomic<std::int64_t> bytesUntilTrim_ = 0;
 };
 
 }  // namespace atomlens

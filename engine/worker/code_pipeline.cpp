@@ -2,6 +2,7 @@
 
 #include "experiment/text.h"
 #include "support/parallel.h"
+#include "worker/compile_helper.h"
 
 namespace atomlens {
 namespace {
@@ -42,7 +43,7 @@ Failure currentFailure() {
 }
 
 CodePipeline::CodePipeline(const Compiler& compiler, std::vector<CodeRequest> requests,
-                           const Options& options)
+                           const CompileOptions& options)
     : compiler_(compiler),
       requests_(std::move(requests)),
       options_(options),
@@ -51,26 +52,46 @@ CodePipeline::CodePipeline(const Compiler& compiler, std::vector<CodeRequest> re
       compiling_([this](const std::stop_token& stop) { compileAll(stop); }),
       listing_([this](const std::stop_token& stop) { listAll(stop); }) {}
 
+// Both wind down at once, not one after the other.
+CodePipeline::~CodePipeline() { compiling_.request_stop(); }
+
 void CodePipeline::compileAll(const std::stop_token& stop) {
-  parallelFor(requests_.size(), [&](std::size_t position) {
-    if (stop.stop_requested()) return;
-    const auto& [experiment, arch, edited] = requests_[position];
-    Item& item = items_[position];
-    try {
-      item.source = kernelSource(experiment, arch);
-      item.cubin = compiler_.compile(item.source.cuda, arch, options_.maxCudaMajor);
-      if (!edited.empty()) {
-        Cubin copy = compiler_.compile(edited, arch, options_.maxCudaMajor);
-        requireSameParameters(item.source.name, item.cubin, copy);
-        item.cubin = std::move(copy);
-      }
-      if (!options_.listings) item.code = unlisted(item.cubin, "No listing was asked for.");
-    } catch (const std::exception&) {
-      item.failure = currentFailure();
+  const auto lanes = static_cast<std::size_t>(std::max(options_.helpers, 1));
+  std::atomic<std::size_t> next = 0;
+  parallelFor(std::min(lanes, requests_.size()), [&](std::size_t lane) {
+    CompileHelper helper(options_.maxCudaMajor);
+    for (std::size_t at = next++; at < requests_.size() && !stop.stop_requested(); at = next++) {
+      compileOne(at, helper, lane == 0, stop);
     }
-    advance(position, item.failure || item.code ? Progress::Listed : Progress::Compiled);
   });
-  --running_;
+}
+
+// The first lane does quick kernels itself, so that one alone need not wait for a helper to start.
+void CodePipeline::compileOne(std::size_t position, CompileHelper& helper, bool firstLane,
+                              const std::stop_token& stop) {
+  const CodeRequest& request = requests_[position];
+  const auto cubinOf = [&](const std::string& cuda) {
+    const bool quick = request.cuda.empty() && !isSlowToCompile(request.experiment);
+    if (options_.helpers > 0 && !(quick && firstLane)) {
+      if (auto kept = compiler_.cached(cuda, request.arch, options_.maxCudaMajor)) return *kept;
+      if (compiler_.keepsCubins()) helper.compile(request, stop);
+    }
+    return compiler_.compile(cuda, request.arch, options_.maxCudaMajor);
+  };
+  Item& item = items_[position];
+  try {
+    item.source = kernelSource(request.experiment, request.arch);
+    item.cubin = cubinOf(item.source.cuda);
+    if (!request.cuda.empty()) {
+      Cubin copy = cubinOf(request.cuda);
+      requireSameParameters(item.source.name, item.cubin, copy);
+      item.cubin = std::move(copy);
+    }
+    if (!options_.listing) item.code = unlisted(item.cubin, "No listing was asked for.");
+  } catch (const std::exception&) {
+    item.failure = currentFailure();
+  }
+  advance(position, item.failure || item.code ? Progress::Listed : Progress::Compiled);
 }
 
 // nvdisasm is slow to start, so each call takes all that has been compiled since the last one.
@@ -86,7 +107,7 @@ void CodePipeline::listAll(const std::stop_token& stop) {
     }
     std::vector<Code> codes;
     try {
-      codes = compiler_.disassemble(cubins);
+      codes = compiler_.disassemble(cubins, stop);
     } catch (const std::exception& error) {
       for (const Cubin& cubin : cubins) codes.push_back(unlisted(cubin, error.what()));
     }
@@ -95,7 +116,6 @@ void CodePipeline::listAll(const std::stop_token& stop) {
       advance(batch[k], Progress::Listed);
     }
   }
-  --running_;
 }
 
 void CodePipeline::advance(std::size_t position, Progress progress) {
@@ -104,30 +124,26 @@ void CodePipeline::advance(std::size_t position, Progress progress) {
   advanced_.notify_all();
 }
 
-const CodePipeline::Item* CodePipeline::waitFor(std::size_t position, Progress progress,
-                                                const std::stop_token& stop) {
+bool CodePipeline::waitFor(std::size_t position, Progress progress, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   advanced_.wait(lock, stop, [&] { return progress_[position] >= progress; });
-  return stop.stop_requested() ? nullptr : &items_[position];
+  return !stop.stop_requested();
 }
 
 const CodePipeline::Item* CodePipeline::compiled(std::size_t position,
                                                  const std::stop_token& stop) {
-  return waitFor(position, Progress::Compiled, stop);
+  return waitFor(position, Progress::Compiled, stop) ? &items_[position] : nullptr;
 }
 
-const CodePipeline::Item* CodePipeline::listed(std::size_t position, const std::stop_token& stop) {
-  return waitFor(position, Progress::Listed, stop);
+std::optional<CodePipeline::Item> CodePipeline::takeListed(std::size_t position,
+                                                           const std::stop_token& stop) {
+  if (!waitFor(position, Progress::Listed, stop)) return {};
+  return std::move(items_[position]);
 }
 
 bool CodePipeline::isListed(std::size_t position) {
   const std::scoped_lock lock(mutex_);
   return progress_[position] == Progress::Listed;
-}
-
-void CodePipeline::abandon() {
-  compiling_.request_stop();
-  listing_.request_stop();
 }
 
 }  // namespace atomlens

@@ -11,13 +11,12 @@
 
 namespace atomlens {
 
+class CompileHelper;
+
 // Compiles and disassembles kernels on threads of its own, in order, ahead of whoever needs them.
+// Destroying it ends every program that it started, within a few hundredths of a second.
 class CodePipeline {
  public:
-  struct Options {
-    int maxCudaMajor = 0;  // see Compiler::compile()
-    bool listings = true;
-  };
   struct Item {
     KernelSource source;
     Cubin cubin;
@@ -25,33 +24,34 @@ class CodePipeline {
     std::optional<Code> code;
   };
 
-  CodePipeline(const Compiler& compiler, std::vector<CodeRequest> requests, const Options& options);
+  CodePipeline(const Compiler& compiler, std::vector<CodeRequest> requests,
+               const CompileOptions& options);
+  ~CodePipeline();
 
-  // Each waits, and gives null after `stop`. Only listed() may read Item::code.
+  // Waits, and gives null after `stop`. Item::code is not to be read yet.
   const Item* compiled(std::size_t position, const std::stop_token& stop);
-  const Item* listed(std::size_t position, const std::stop_token& stop);
-  bool isListed(std::size_t position);
 
-  // Starts nothing more. Destruction waits for what is running, unless idle().
-  void abandon();
-  bool idle() const { return running_ == 0; }
+  // Waits, and gives nothing after `stop`. Each item can be taken once.
+  std::optional<Item> takeListed(std::size_t position, const std::stop_token& stop);
+  bool isListed(std::size_t position);
 
  private:
   enum class Progress { Waiting, Compiled, Listed };
 
   void compileAll(const std::stop_token& stop);
+  void compileOne(std::size_t position, CompileHelper& helper, bool firstLane,
+                  const std::stop_token& stop);
   void listAll(const std::stop_token& stop);
   void advance(std::size_t position, Progress progress);
-  const Item* waitFor(std::size_t position, Progress progress, const std::stop_token& stop);
+  bool waitFor(std::size_t position, Progress progress, const std::stop_token& stop);
 
   const Compiler& compiler_;
   std::vector<CodeRequest> requests_;
-  Options options_;
+  CompileOptions options_;
   std::vector<Item> items_;
   std::mutex mutex_;
   std::condition_variable_any advanced_;
   std::vector<Progress> progress_;
-  std::atomic<int> running_ = 2;
   std::jthread compiling_;
   std::jthread listing_;
 };

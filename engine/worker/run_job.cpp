@@ -122,7 +122,7 @@ void RunJob::sendListed(bool waiting) {
   for (; !counted_.empty(); counted_.pop_front()) {
     Entry& entry = counted_.front();
     if (!waiting && !pipeline_.isListed(entry.position)) return;
-    const CodePipeline::Item* item = pipeline_.listed(entry.position, stop_);
+    const std::optional<CodePipeline::Item> item = pipeline_.takeListed(entry.position, stop_);
     if (!item) return;
     if (item->code) entry.result.code = {*item->code};
     channel_.send(protocol::Measured{entry.position, Stage::Complete, entry.result});

@@ -1,6 +1,6 @@
 #include "worker/worker.h"
 
-#include <list>
+#include <malloc.h>
 
 #include "experiment/version.h"
 #include "racetrack/measure_race.h"
@@ -16,10 +16,8 @@ class Worker {
     while (const auto job = channel_.receive()) {
       stop_ = job->stop;
       std::visit([this](const auto& request) { answer(request); }, job->request);
-      // A cancelled request's compilations wind down on their own; the next one need not wait.
-      for (CodePipeline& pipeline : pipelines_) pipeline.abandon();
       channel_.send(protocol::Done{});
-      pipelines_.remove_if(std::mem_fn(&CodePipeline::idle));
+      malloc_trim(0);  // each thread's arena would keep the most that it ever held
     }
   }
 
@@ -31,6 +29,7 @@ class Worker {
     if (found.archs.empty()) found.whyNoCompiler = compiler_.whyNoArchs();
     try {
       found.gpus = listGpus();
+      found.driverCudaMajor = driverCudaMajor();
       compiler_.toolkits().require(Piece::Cupti, driverCudaMajor());
       found.whyNoCounters = whyCountersAreBarred(found.gpus.front());
     } catch (const Error& error) {
@@ -41,17 +40,16 @@ class Worker {
   }
 
   void answer(const protocol::Compile& request) {
-    CodePipeline& pipeline =
-        pipelines_.emplace_back(compiler_, request.requests, CodePipeline::Options{});
+    CodePipeline pipeline(compiler_, request.requests, request.options);
     for (std::size_t position = 0; position < request.requests.size(); ++position) {
-      const CodePipeline::Item* item = pipeline.listed(position, stop_);
+      const std::optional<CodePipeline::Item> item = pipeline.takeListed(position, stop_);
       if (!item) return;
       channel_.send(protocol::Compiled{position, {item->code, item->failure}});
     }
   }
 
   void answer(const protocol::Run& request) {
-    CodePipeline* pipeline = nullptr;
+    std::optional<CodePipeline> pipeline;
     try {
       // Compiling starts first, and goes on while the GPU is opened.
       const Arch arch = lab_ && lab_->device().ordinal() == request.options.device
@@ -61,8 +59,8 @@ class Worker {
       kernels.reserve(request.experiments.size());
       for (const Experiment& experiment : request.experiments)
         kernels.push_back({experiment, arch, request.options.cuda});
-      pipeline = &pipelines_.emplace_back(
-          compiler_, kernels, CodePipeline::Options{driverCudaMajor(), request.options.listing});
+      pipeline.emplace(compiler_, kernels,
+                       CompileOptions{request.options.listing, driverCudaMajor()});
       openLab(request.options.device);
     } catch (const Error&) {
       for (std::size_t position = 0; position < request.experiments.size(); ++position) {
@@ -105,7 +103,6 @@ class Worker {
   Channel channel_;
   Compiler compiler_;
   std::unique_ptr<Lab> lab_;
-  std::list<CodePipeline> pipelines_;
   std::stop_token stop_;
 };
 

@@ -19,10 +19,7 @@ class OwnWork : public OnGpu {
 
   Result ran(const Experiment& experiment,
              const RunOptions& options = {.counters = false, .listing = false}) {
-    Result last;
-    worker_.run({&experiment, 1}, options,
-                [&](std::size_t, Stage, const Result& result) { last = result; });
-    return last;
+    return worker_.runOne(experiment, options);
   }
 
   Result ranEdited(const std::string& from, const std::string& to) {

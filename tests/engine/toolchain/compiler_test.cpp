@@ -50,9 +50,9 @@ TEST_P(LiveCompiler, ListsAKernelWithItsLinesAndKeepsIt) {
   EXPECT_THAT(code.ptx, HasSubstr("\"kernel.cu\""));
   EXPECT_THAT(*code.sass, HasSubstr(" RED"));
   EXPECT_THAT(*code.sass, HasSubstr("File \"kernel.cu\", line 2"));
-  EXPECT_EQ(entriesStartingWith(cache.path(), "").size(), 2U);
+  EXPECT_EQ(entriesStartingWith(cache.path(), "atomlens-entry").size(), 2U);
   EXPECT_EQ(codeOf(kAddKernel), code);
-  EXPECT_EQ(entriesStartingWith(cache.path(), "").size(), 2U);
+  EXPECT_EQ(entriesStartingWith(cache.path(), "atomlens-entry").size(), 2U);
 }
 
 TEST_P(LiveCompiler, FindsTheToolkitsHeadersAndHidesTheirFolder) {

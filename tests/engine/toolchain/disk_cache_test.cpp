@@ -22,7 +22,7 @@ TEST(DiskCache, ADamagedEntryIsAMissAndIsReplaced) {
   const TemporaryFolder folder;
   const DiskCache cache(folder.path());
   cache.store("key", "value");
-  const std::filesystem::path file = entriesStartingWith(folder.path(), "").at(0);
+  const std::filesystem::path file = entriesStartingWith(folder.path(), "atomlens-entry").at(0);
   const std::string sound = readFile(file);
   for (const std::string& damaged :
        {std::string(), sound.substr(0, 20), sound.substr(0, sound.size() - 1), sound + "x"}) {
