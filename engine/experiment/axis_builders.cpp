@@ -18,6 +18,9 @@ std::string folded(std::string_view name) {
 }  // namespace
 
 std::size_t choicePosition(const std::vector<AxisValue>& values, std::string_view text) {
+  // As AtomLens itself spells it, which is nearly always and many times for each result.
+  const auto exact = std::ranges::find(values, text, &AxisValue::name);
+  if (exact != values.end()) return exact - values.begin();
   std::vector<std::string> names;
   for (const AxisValue& value : values) {
     if (folded(value.name) == folded(text)) return names.size();

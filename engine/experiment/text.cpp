@@ -11,6 +11,11 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
 }
 
+std::string_view withoutByteOrderMark(std::string_view utf8) {
+  constexpr std::string_view kMark = "\xef\xbb\xbf";
+  return utf8.substr(utf8.starts_with(kMark) ? kMark.size() : 0);
+}
+
 std::string lowerCase(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) {

@@ -7,6 +7,7 @@
 namespace atomlens {
 
 std::string_view trimmed(std::string_view text);
+std::string_view withoutByteOrderMark(std::string_view utf8);
 std::string lowerCase(std::string_view text);  // ASCII only
 
 // Empty pieces are kept, so there is always at least one.

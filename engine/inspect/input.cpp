@@ -83,7 +83,7 @@ InspectInput readInspectInput(const std::filesystem::path& file) {
   if (head.find('\0') != std::string::npos) {
     refuseFile(file, "is neither a CUDA binary nor UTF-8 text. If it is UTF-16, save it as UTF-8.");
   }
-  if (input.bytes.starts_with("\xef\xbb\xbf")) input.bytes.erase(0, 3);
+  input.bytes = withoutByteOrderMark(input.bytes);
   input.kind = kindOfText(file, input.bytes);
   return input;
 }

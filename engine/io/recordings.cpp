@@ -9,7 +9,6 @@
 #include "experiment/text.h"
 #include "io/study.h"
 #include "resources/embedded.h"
-#include "support/compression.h"
 
 namespace atomlens {
 namespace {
@@ -54,7 +53,7 @@ const Recording& Recording::shipped(std::string_view name) {
   }
   const std::string_view packed =
       embedded(fmt::format("{}{}{}", kRecordingFolder, key, kRecordingSuffix));
-  return unpacked.emplace(key, parseStudy(decompress(packed)).results).first->second;
+  return unpacked.emplace(key, parseCompressedStudy(packed).results).first->second;
 }
 
 const Gpu& Recording::gpu() const { return results_.at(0).gpu.value(); }

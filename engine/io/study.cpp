@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
+#include <utility>
+
 #include "experiment/legality.h"
+#include "experiment/units.h"
 #include "io/json_fields.h"
 #include "support/compression.h"
 #include "support/files.h"
@@ -48,47 +52,92 @@ SavedSelection selectionFromJson(const Json& json) {
   return selection;
 }
 
-// Writing JSON recurses, so what is kept unread must not nest without end.
-bool nestsWithin(const Json& json, int levels) {
-  return !json.is_structured() ||
-         (levels > 0 && std::all_of(json.begin(), json.end(), [levels](const Json& inner) {
-            return nestsWithin(inner, levels - 1);
-          }));
-}
-
-Study studyFromJson(const Json& json) {
-  Study study{.pins = json.value("pins", std::vector<std::size_t>()),
-              .notes = json.value("notes", "")};
-  for (const Json& result : json.at("results").get_ref<const Json::array_t&>()) {
-    study.results.push_back(inContext(fmt::format("result {}", study.results.size() + 1),
-                                      [&] { return resultFromJson(result); }));
-  }
-  for (const std::size_t pin : study.pins) {
-    if (pin >= study.results.size()) throw Error(ErrorKind::BadInput, "a pin has no result");
-  }
-  if (const Json* selection = member(json, "selection")) {
-    study.selection = selectionFromJson(*selection);
-  }
-  for (const auto& [key, value] : json.get_ref<const Json::object_t&>()) {
-    if (std::ranges::count(kStudyKeys, key) > 0) continue;
-    if (!nestsWithin(value, 64)) throw Error(ErrorKind::BadInput, "it nests too deeply");
-    study.otherKeys[key] = jsonText(value);
-  }
-  return study;
-}
-
 // Without the library's tag, "[json.exception.parse_error.101] ".
 std::string_view reasonOf(const std::exception& error) {
   const std::string_view text = error.what();
   return text.starts_with("[json.") ? text.substr(text.find(' ') + 1) : text;
 }
 
-}  // namespace
+// Turns each result into a value as soon as it has been read, since the text of a large study, let
+// alone its JSON tree, takes more memory than the study does.
+class StudyReader {
+ public:
+  template <class Input>
+  Study read(Input&& input) {
+    int version = 0;
+    try {
+      const Json json =
+          Json::parse(std::forward<Input>(input), std::bind_front(&StudyReader::keeps, this));
+      version = numberAt<int>(json, "version", 1);
+      if (version <= kFormatVersion && named_) return finish(json);
+    } catch (const std::exception& error) {
+      if (named_) {
+        throw Error(ErrorKind::BadInput,
+                    fmt::format("this study is damaged ({:.200}); restore it from a copy",
+                                reasonOf(error)));
+      }
+    }
+    if (!named_) throw Error(ErrorKind::BadInput, "this is not an AtomLens study");
+    throw Error(ErrorKind::BadInput,
+                fmt::format("this study is from a newer AtomLens (format version {}, and this one "
+                            "reads up to {}); update AtomLens to open it",
+                            version, kFormatVersion));
+  }
 
-Json toJson(const Study& study) {
+ private:
+  // False for what need not stay in the tree.
+  bool keeps(int depth, Json::parse_event_t event, const Json& parsed) {
+    using Event = Json::parse_event_t;
+    constexpr int kDeepest = 66;  // writing JSON recurses, and unknown keys are written back
+    if (depth > kDeepest) throw Error(ErrorKind::BadInput, "it nests too deeply");
+    if (depth == 1 && event == Event::key) inResults_ = parsed == "results";
+    // The format's key comes first in a saved file, so even a truncated one is recognised.
+    if (depth == 1 && event == Event::value && parsed == kFormatName) named_ = true;
+    if (depth != 2 || event != Event::object_end || !inResults_) return true;
+    try {
+      if (!damage_) results_.push_back(resultFromJson(parsed));
+    } catch (const std::exception& error) {
+      // It may be no damage but a newer format, whose version comes last.
+      damage_ = fmt::format("result {}: {}", results_.size() + 1, reasonOf(error));
+    }
+    return false;
+  }
+
+  Study finish(const Json& json) {
+    if (damage_) throw Error(ErrorKind::BadInput, *damage_);
+    if (json.at("results") != Json::array()) {
+      throw Error(ErrorKind::BadInput, "its results are not a list of objects");
+    }
+    Study study{.results = std::move(results_),
+                .pins = json.value("pins", std::vector<std::size_t>()),
+                .notes = json.value("notes", "")};
+    for (const std::size_t pin : study.pins) {
+      if (pin >= study.results.size()) throw Error(ErrorKind::BadInput, "a pin has no result");
+    }
+    if (const Json* selection = member(json, "selection")) {
+      study.selection = selectionFromJson(*selection);
+    }
+    for (const auto& [key, value] : json.get_ref<const Json::object_t&>()) {
+      if (std::ranges::count(kStudyKeys, key) == 0) study.otherKeys[key] = jsonText(value);
+    }
+    return study;
+  }
+
+  std::vector<Result> results_;
+  std::optional<std::string> damage_;
+  bool inResults_ = false;
+  bool named_ = false;
+};
+
+void requireContent(bool isEmpty) {
+  if (!isEmpty) return;
+  throw Error(ErrorKind::BadInput, "this file is empty, not a study; restore it from a copy");
+}
+
+Json jsonWithoutResults(const Study& study) {
   Json json = {{"format", kFormatName},
                {"version", kFormatVersion},
-               {"results", jsonArray(study.results)},
+               {"results", Json::array()},
                {"pins", study.pins},
                {"notes", study.notes}};
   if (study.selection) json["selection"] = selectionJson(*study.selection);
@@ -96,41 +145,88 @@ Json toJson(const Study& study) {
   return json;
 }
 
-std::string studyText(const Study& study) { return jsonText(toJson(study)) + "\n"; }
+const Result& resultIn(const Result& result) { return result; }
+const Result& resultIn(const std::shared_ptr<const Result>& result) { return *result; }
+
+// The text of toJson(), a result at a time.
+template <class Results>
+Pieces studyPieces(const Study& study, const Results& results) {
+  return [&study, &results](const PieceSink& write) {
+    const Json json = jsonWithoutResults(study);
+    std::string_view opening = "{";
+    for (const auto& [key, value] : json.get_ref<const Json::object_t&>()) {
+      write(std::exchange(opening, ","));
+      write(jsonText(key) + ":" + (key == "results" ? "[" : jsonText(value)));
+      if (key != "results") continue;
+      for (std::size_t k = 0; k < results.size(); ++k) {
+        write((k == 0 ? "" : ",") + jsonText(toJson(resultIn(results[k]))));
+      }
+      write("]");
+    }
+    write("}\n");
+  };
+}
+
+// A file that could not be opened again must not replace one that can.
+void savePieces(const std::filesystem::path& path, const Pieces& pieces) {
+  const Pieces limited = [&](const PieceSink& write) {
+    std::uint64_t bytes = 0;
+    pieces([&](std::string_view piece) {
+      if ((bytes += piece.size()) <= kMaxStudyBytes) return write(piece);
+      throw Error(ErrorKind::BadInput,
+                  fmt::format("{}: was not written: a study holds at most {}. Remove some results.",
+                              path.string(), formatBytes(kMaxStudyBytes)));
+    });
+  };
+  isCompressed(path) ? writeFile(path, compressPieces(limited)) : writePieces(path, limited);
+}
+
+}  // namespace
+
+Json toJson(const Study& study) {
+  Json json = jsonWithoutResults(study);
+  json["results"] = jsonArray(study.results);
+  return json;
+}
+
+std::string studyText(const Study& study) {
+  std::string text;
+  studyPieces(study, study.results)([&](std::string_view piece) { text += piece; });
+  return text;
+}
 
 Study parseStudy(std::string_view text) {
-  if (text.empty()) {
-    throw Error(ErrorKind::BadInput, "this file is empty, not a study; restore it from a copy");
-  }
-  // The format's key comes first in a saved file, so even a truncated one is recognised.
-  if (text.find(fmt::format("\"{}\"", kFormatName)) == std::string_view::npos) {
-    throw Error(ErrorKind::BadInput, "this is not an AtomLens study");
-  }
-  int version = 0;
-  try {
-    const Json json = Json::parse(text);
-    version = numberAt<int>(json, "version", 1);
-    if (version <= kFormatVersion) return studyFromJson(json);
-  } catch (const std::exception& error) {
-    throw Error(
-        ErrorKind::BadInput,
-        fmt::format("this study is damaged ({:.200}); restore it from a copy", reasonOf(error)));
-  }
-  throw Error(ErrorKind::BadInput,
-              fmt::format("this study is from a newer AtomLens (format version {}, and this one "
-                          "reads up to {}); update AtomLens to open it",
-                          version, kFormatVersion));
+  requireContent(text.empty());
+  return StudyReader().read(text);
+}
+
+Study parseCompressedStudy(std::string_view packed) {
+  requireContent(packed.empty());
+  const std::unique_ptr<std::streambuf> bytes = decompressing(packed, kMaxStudyBytes);
+  std::istream text(bytes.get());
+  bytes->sgetc();  // damage at the very start is the compression's to report
+  return StudyReader().read(text);
 }
 
 void saveStudy(const std::filesystem::path& path, const Study& study) {
-  const std::string text = studyText(study);
-  writeFile(path, isCompressed(path) ? compress(text) : text);
+  savePieces(path, studyPieces(study, study.results));
+}
+
+void saveStudy(const std::filesystem::path& path, const Study& study,
+               std::span<const std::shared_ptr<const Result>> results) {
+  savePieces(path, studyPieces(study, results));
 }
 
 Study loadStudy(const std::filesystem::path& path) {
-  const std::string text = readFile(path);
-  return inContext(path.string(),
-                   [&] { return parseStudy(isCompressed(path) ? decompress(text) : text); });
+  if (isCompressed(path)) {
+    const std::string packed = readFile(path);
+    return inContext(path.string(), [&] { return parseCompressedStudy(packed); });
+  }
+  std::ifstream file = openFile(path, kMaxStudyBytes);
+  return inContext(path.string(), [&] {
+    requireContent(file.peek() == EOF);
+    return StudyReader().read(static_cast<std::istream&>(file));
+  });
 }
 
 }  // namespace atomlens

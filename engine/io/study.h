@@ -2,7 +2,9 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +16,7 @@ namespace atomlens {
 
 inline constexpr std::string_view kFormatName = "atomlens";
 inline constexpr int kFormatVersion = 1;
+inline constexpr std::uint64_t kMaxStudyBytes = 2ULL << 30;  // unpacked; some 200,000 results
 
 // What the window showed when the study was saved.
 struct SavedSelection {
@@ -52,10 +55,15 @@ std::string studyText(const Study& study);
 
 // Throws BadInput, saying whether the text is no study, a damaged one, or one from a newer version.
 Study parseStudy(std::string_view text);
+Study parseCompressedStudy(std::string_view packed);
 
 // In one step: a crash or a full disk leaves the old file. A name that ends in .zst is
 // compressed, as recordings are. Throws BadInput.
 void saveStudy(const std::filesystem::path& path, const Study& study);
+
+// The same, with `results` in the place of the study's own, so that they need not be copied.
+void saveStudy(const std::filesystem::path& path, const Study& study,
+               std::span<const std::shared_ptr<const Result>> results);
 
 // Throws BadInput, naming the file.
 Study loadStudy(const std::filesystem::path& path);

@@ -8,7 +8,7 @@
 
 namespace atomlens {
 
-// Where a user's keys are. What is not given is empty. docs/keys.md has the formats.
+// Where a user's keys are. What is not given is empty. docs/own-work.md has the formats.
 struct KeyFiles {
   std::string keys;
   std::string column;

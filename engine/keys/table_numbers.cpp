@@ -138,7 +138,7 @@ class TableReader {
 }  // namespace
 
 void readTable(std::string_view text, const NumberFile& file, NumberSink& sink) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  text = withoutByteOrderMark(text);
   if (!trimmed(text).starts_with('[') || !trimmed(text).ends_with(']'))
     return TableReader(text, file, sink).read();
   std::string list(text);  // as JSON and Python print one

@@ -1,23 +1,48 @@
 #include "support/files.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <memory>
 
 #include "experiment/units.h"
 #include "support/glib_error.h"
 
 namespace atomlens {
+namespace {
 
-std::string readFile(const std::filesystem::path& path, std::uintmax_t maxBytes) {
+[[noreturn]] void throwUnreadable(const std::filesystem::path& path, std::error_code problem) {
+  throw Error(ErrorKind::BadInput,
+              fmt::format("{}: cannot be read: {}.", path.string(), problem.message()));
+}
+
+void requireSizeWithin(const std::filesystem::path& path, std::uintmax_t maxBytes) {
   std::error_code problem;
   const std::uintmax_t size = std::filesystem::file_size(path, problem);
-  if (problem) {
-    throw Error(ErrorKind::BadInput,
-                fmt::format("{}: cannot be read: {}.", path.string(), problem.message()));
+  if (problem) throwUnreadable(path, problem);
+  if (size <= maxBytes) return;
+  throw Error(ErrorKind::BadInput, fmt::format("{}: {} is past the limit of {}.", path.string(),
+                                               formatBytes(size), formatBytes(maxBytes)));
+}
+
+// A rename would put a file in the place of a link, a device or a pipe.
+std::filesystem::path fileToReplace(const std::filesystem::path& path) {
+  std::error_code problem;
+  std::filesystem::path target = std::filesystem::weakly_canonical(path, problem);
+  if (problem) return path;
+  if (exists(target, problem) && !is_regular_file(target, problem)) {
+    throw Error(ErrorKind::BadInput, path.string() + ": is not a regular file; name a file.");
   }
-  if (size > maxBytes) {
-    throw Error(ErrorKind::BadInput, fmt::format("{}: {} is past the limit of {}.", path.string(),
-                                                 formatBytes(size), formatBytes(maxBytes)));
-  }
+  return target;
+}
+
+}  // namespace
+
+std::string readFile(const std::filesystem::path& path, std::uintmax_t maxBytes) {
+  requireSizeWithin(path, maxBytes);
   g_autofree gchar* bytes = nullptr;
   gsize length = 0;
   GError* error = nullptr;
@@ -27,18 +52,43 @@ std::string readFile(const std::filesystem::path& path, std::uintmax_t maxBytes)
   return {bytes, length};
 }
 
+std::ifstream openFile(const std::filesystem::path& path, std::uintmax_t maxBytes) {
+  requireSizeWithin(path, maxBytes);
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throwUnreadable(path, {errno, std::generic_category()});
+  return file;
+}
+
 void writeFile(const std::filesystem::path& path, std::string_view bytes) {
-  // The rename would put a file in the place of a link, a device or a pipe.
-  std::error_code problem;
-  const std::filesystem::path target = std::filesystem::weakly_canonical(path, problem);
-  if (!problem && exists(target, problem) && !is_regular_file(target, problem)) {
-    throw Error(ErrorKind::BadInput, path.string() + ": is not a regular file; name a file.");
+  writePieces(path, [bytes](const PieceSink& sink) { sink(bytes); });
+}
+
+void writePieces(const std::filesystem::path& path, const Pieces& pieces) {
+  const auto require = [&](bool succeeded) {
+    if (succeeded) return;
+    const std::string reason = std::generic_category().message(errno);
+    throw Error(ErrorKind::BadInput,
+                fmt::format("{}: was not written: {}.", path.string(), reason));
+  };
+  const std::filesystem::path target = fileToReplace(path);
+  std::string draft = target.string() + ".XXXXXX";
+  const int descriptor = g_mkstemp_full(draft.data(), O_WRONLY | O_CLOEXEC, 0666);
+  require(descriptor >= 0);
+  const auto discard = [&](std::FILE* open) {
+    std::fclose(open);
+    std::remove(draft.c_str());  // gone already, after the rename
+  };
+  const std::unique_ptr<std::FILE, decltype(discard)> file(fdopen(descriptor, "w"), discard);
+  pieces([&](std::string_view piece) {
+    require(piece.empty() || std::fwrite(piece.data(), piece.size(), 1, file.get()) == 1);
+  });
+  require(std::fflush(file.get()) == 0);
+  // Where there are old bytes to lose, the new ones reach the disk first, as private as those were.
+  if (struct stat old{}; stat(target.c_str(), &old) == 0) {
+    fchmod(descriptor, old.st_mode);
+    require(fsync(descriptor) == 0);
   }
-  GError* error = nullptr;
-  if (!g_file_set_contents((target.empty() ? path : target).c_str(), bytes.data(),
-                           static_cast<gssize>(bytes.size()), &error)) {
-    throwGlibError(ErrorKind::BadInput, path.string() + ": was not written", error);
-  }
+  require(std::rename(draft.c_str(), target.c_str()) == 0);
 }
 
 std::filesystem::path programFolder() {
