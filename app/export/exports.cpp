@@ -15,6 +15,7 @@
 #include "export/page_results.h"
 #include "export/pictures.h"
 #include "shell/shell.h"
+#include "shell/waiting.h"
 #include "state/context.h"
 #include "study/document.h"
 #include "study/showing.h"
@@ -86,7 +87,7 @@ void exportPageData(Shell& shell, const QString& path) {
   if (kindOf(file) == FileKind::Program) return saveReport(file, chosenReport(shell.context()));
   Report report = pageReport(shell);
   if (kindOf(file) == FileKind::Page) report.pictures = reportPictures(shell);
-  saveReport(file, report);
+  whileWaiting("Exporting…", [&] { saveReport(file, report); });
 }
 
 Figure figureNamed(const Shell& shell, const QString& id) {
@@ -125,7 +126,10 @@ void addStudyActions(Shell& shell, QMenu& menu) {
       const QString path = askForName(shell, format.kind, format.suffix, study.name());
       if (path.isEmpty()) return;
       shell.attempt([&] {
-        saveReport(path.toStdString(), reportOf(study.snapshot()(), reportTitle(study)));
+        whileWaiting("Exporting the study…",
+                     [path, all = study.snapshot(), title = reportTitle(study)] {
+                       saveReport(path.toStdString(), reportOf(all.whole(), title));
+                     });
       });
     });
   }

@@ -34,7 +34,7 @@ struct FileOpener {
 // The frame of the window; what is in it comes from features. A feature is a folder below app/ with
 // one function `void addThing(Shell&)`, listed in shell/features.cpp. It reads and changes
 // context(), and puts its widgets and actions in place with the calls below. Splitters that have an
-// object name keep their sizes between sessions.
+// object name keep their sizes between starts.
 class Shell : public QMainWindow {
   Q_OBJECT
 

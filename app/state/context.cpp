@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kUndoSteps = 200;
 
 // How long the panels keep their old content while the model works, rather than flash empty.
-constexpr int kPatienceMs = 40;
+constexpr int kPatienceMs = 20;
 
 // Of what a study holds, nothing is compiled until the user names an architecture or runs again.
 bool isFromStudy(const GpuChoice& gpu, const Experiment& experiment) {
@@ -23,9 +23,12 @@ bool isFromStudy(const GpuChoice& gpu, const Experiment& experiment) {
 Context::Context(const Environment& environment, const Selection& selection)
     : workerCommand_(environment.workerCommand),
       gpus_(environment, runner_),
-      code_(environment.workerCommand) {
+      code_(environment.workerCommand),
+      lookAhead_(environment.workerCommand) {
   announcement_.setSingleShot(true);
   connect(&announcement_, &QTimer::timeout, this, &Context::resultsChanged);
+  connect(this, &Context::resultsChanged, this, &Context::lookAheadWhenIdle);
+  connect(&runner_, &Runner::changed, this, &Context::lookAheadWhenIdle);
   connect(&runner_, &Runner::changed, this, &Context::requestOutcomes);
   connect(&code_, &CodeStore::changed, this, &Context::requestOutcomes);
   connect(&explainer_, &Explainer::changed, this, &Context::announceSoon);
@@ -198,6 +201,17 @@ void Context::announceSoon() {
   } else if (!announcement_.isActive()) {
     announcement_.start(kPatienceMs);
   }
+}
+
+// Only a worker on this machine shares its cache with the one that looks ahead.
+void Context::lookAheadWhenIdle() {
+  if (runner_.isRunning() || gpu().workerCommand != workerCommand_) return lookAhead_.stop();
+  if (code_.isBusy() || !runner_.isComplete(gpu(), experiment())) return;
+  std::vector<Arch> archs = {gpu().gpu.arch};
+  for (const Arch arch : listedArchs()) {
+    if (arch != archs[0]) archs.push_back(arch);
+  }
+  lookAhead_.prepare(experiment(), archs, gpus_.capabilities().driverCudaMajor);
 }
 
 OutcomePtr Context::outcomeOf(const Experiment& experiment) const {

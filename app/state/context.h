@@ -6,6 +6,7 @@
 #include "state/code_store.h"
 #include "state/explainer.h"
 #include "state/gpu_list.h"
+#include "state/look_ahead.h"
 #include "state/selection.h"
 
 namespace atomlens {
@@ -54,6 +55,7 @@ class Context : public QObject {
 
   // True when nothing more is on its way and resultsChanged() has told of all that came.
   bool isSettled() const;
+  bool isLookingAhead() const { return lookAhead_.isBusy(); }
 
  signals:
   void selectionChanged();
@@ -71,6 +73,7 @@ class Context : public QObject {
   void requestListings();
   void requestOutcomes();
   void announceSoon();
+  void lookAheadWhenIdle();
 
   std::vector<std::string> workerCommand_;
   Selection selection_;
@@ -81,6 +84,7 @@ class Context : public QObject {
   GpuList gpus_;
   CodeStore code_;
   Explainer explainer_;
+  LookAhead lookAhead_;
   QTimer announcement_;
 };
 

@@ -1,6 +1,7 @@
 #include "state/explainer.h"
 
 #include "experiment/legality.h"
+#include "support/parallel.h"
 #include "theme/text.h"
 
 namespace atomlens {
@@ -56,15 +57,16 @@ void Explainer::request(const GpuChoice& gpu, const std::vector<Subject>& subjec
     awaited_ << key;
   }
   lane_.start([this, gpu, stale, keys = awaited_](const std::stop_token& stop) {
-    for (qsizetype k = 0; k < keys.size() && !stop.stop_requested(); ++k) {
+    parallelFor(stale.size(), [&](std::size_t k) {
+      if (stop.stop_requested()) return;
       const Entry entry{stale[k], std::make_shared<Outcome>(outcomeOf(stale[k], gpu))};
-      lane_.post([this, stop, key = keys[k], entry] {
+      lane_.post([this, stop, key = keys[static_cast<qsizetype>(k)], entry] {
         if (stop.stop_requested() && known_.contains(key)) return;  // it may be the older one
         known_.insert(key, new Entry(entry));
         if (!stop.stop_requested()) awaited_.removeAll(key);
         emit changed();
       });
-    }
+    });
   });
 }
 

@@ -33,7 +33,8 @@ class Explainer : public QObject {
     bool operator==(const Subject&) const = default;
   };
 
-  // Explains, in order, those that are new or have changed, instead of what was asked for before.
+  // Explains, on every core, those that are new or have changed, instead of what was asked for
+  // before.
   void request(const GpuChoice& gpu, const std::vector<Subject>& subjects);
   bool isBusy() const { return !awaited_.empty(); }
 

@@ -3,6 +3,27 @@
 #include "io/calibrations.h"
 
 namespace atomlens {
+namespace {
+
+class WholeRecording final : public RecordedRuns {
+ public:
+  explicit WholeRecording(std::shared_ptr<const Recording> recording)
+      : recording_(std::move(recording)) {}
+
+  const Result* find(const Experiment& experiment) const override {
+    return recording_->find(experiment);
+  }
+
+ private:
+  std::shared_ptr<const Recording> recording_;
+};
+
+}  // namespace
+
+const Code* RecordedRuns::findCode(const Experiment& experiment, Arch arch) const {
+  const Result* result = find(experiment);
+  return result ? result->codeFor(arch) : nullptr;
+}
 
 std::vector<GpuChoice> liveGpus(const Capabilities& capabilities,
                                 const std::vector<std::string>& workerCommand) {
@@ -24,7 +45,7 @@ GpuChoice recordedGpu(const std::string& id, const std::shared_ptr<const Recordi
           .source = Source::Recorded,
           .gpu = recording->gpu(),
           .calibration = calibrationFor(recording->gpu()),
-          .recording = recording};
+          .recording = std::make_shared<WholeRecording>(recording)};
 }
 
 std::vector<GpuChoice> shippedGpus() {

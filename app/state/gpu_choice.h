@@ -11,6 +11,16 @@
 
 namespace atomlens {
 
+// The runs behind a recorded entry, for the GUI thread. What it finds lives as long as it does.
+class RecordedRuns {
+ public:
+  virtual ~RecordedRuns() = default;
+
+  // Null for what was not recorded.
+  virtual const Result* find(const Experiment& experiment) const = 0;
+  const Code* findCode(const Experiment& experiment, Arch arch) const;
+};
+
 // Where the figures come from: an entry of the GPU picker.
 struct GpuChoice {
   std::string id;                    // "gpu0", "h100", "model-h200"
@@ -20,7 +30,7 @@ struct GpuChoice {
 
   std::vector<std::string> workerCommand;  // Source::Measured
   int device = 0;
-  std::shared_ptr<const Recording> recording;  // Source::Recorded
+  std::shared_ptr<const RecordedRuns> recording;  // Source::Recorded
   QString file;  // that the recording came from; empty for a shipped one
 
   bool isLive() const { return source == Source::Measured; }

@@ -49,6 +49,12 @@ void GpuList::add(const GpuChoice& gpu) {
   emit changed();
 }
 
+void GpuList::dropStudies() {
+  if (std::erase_if(all_, [](const GpuChoice& each) { return !each.file.isEmpty(); }) > 0) {
+    emit changed();
+  }
+}
+
 const Code* GpuList::recordedCode(const CodeRequest& request) const {
   const auto codeIn = [&](const GpuChoice& gpu) {
     return gpu.recording ? gpu.recording->findCode(request.experiment, request.arch) : nullptr;

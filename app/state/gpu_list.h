@@ -32,6 +32,9 @@ class GpuList : public QObject {
   // Replaces one with the same id.
   void add(const GpuChoice& gpu);
 
+  // Takes out those that came from a file.
+  void dropStudies();
+
   // The listing of this kernel in any recording on offer; null without one.
   const Code* recordedCode(const CodeRequest& request) const;
 

@@ -76,6 +76,7 @@ void Runner::keep(const std::string& key, const Seen& seen, bool awaited) {
     progress_.timed = static_cast<int>(timed_.size());
     progress_.complete = progress_.total - static_cast<int>(awaited_.size());
   }
+  emit arrived(seen.result);
   emit changed();
 }
 
@@ -99,13 +100,6 @@ ResultPtr Runner::find(const GpuChoice& gpu, const Experiment& experiment) const
 bool Runner::isComplete(const GpuChoice& gpu, const Experiment& experiment) const {
   const auto found = seen_.find(keyOn(gpu, experiment));
   return found != seen_.end() && found->second.stage == Stage::Complete;
-}
-
-std::vector<ResultPtr> Runner::measured() const {
-  std::vector<ResultPtr> results;
-  results.reserve(seen_.size());
-  for (const auto& [key, seen] : seen_) results.push_back(seen.result);
-  return results;
 }
 
 }  // namespace atomlens

@@ -41,10 +41,8 @@ class Runner : public QObject {
   ResultPtr find(const GpuChoice& gpu, const Experiment& experiment) const;
   bool isComplete(const GpuChoice& gpu, const Experiment& experiment) const;
 
-  // All that were measured, the newest of each experiment and GPU, in no order.
-  std::vector<ResultPtr> measured() const;
-
  signals:
+  void arrived(const atomlens::ResultPtr& result);
   void changed();  // a result arrived, or a request began or ended
 
  private:

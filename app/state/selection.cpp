@@ -70,6 +70,21 @@ std::vector<Neighbour> neighboursOf(const Selection& selection) {
   return across == AxisId::Pattern ? inTwoSpaces(rows, selection.experiment.space) : rows;
 }
 
+std::vector<Experiment> oneStepFrom(const Experiment& chosen) {
+  std::vector<Experiment> steps;
+  for (const Axis& each : axes()) {
+    if (!canCompareAcross(each, chosen)) continue;
+    const std::vector<Neighbour> row = alongAxis(chosen, each);
+    const auto own = std::ranges::find(row, chosen, &Neighbour::experiment);
+    for (auto step = row.begin(); step != row.end(); ++step) {
+      if (step != own && (each.kind != AxisKind::Number || std::abs(step - own) == 1)) {
+        steps.push_back(step->experiment);
+      }
+    }
+  }
+  return steps;
+}
+
 std::optional<Refusal> refusalOfVariation(Experiment variation, const Experiment& legal,
                                           Arch arch) {
   if (axis(AxisId::Index).applies(legal) && variation.index == legal.index &&

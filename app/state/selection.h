@@ -37,6 +37,10 @@ AxisId comparedAxis(const Selection& selection);
 // The chosen experiment among those that it is charted with, in order. Some may be illegal.
 std::vector<Neighbour> neighboursOf(const Selection& selection);
 
+// What one change of one control leads to: any other choice, or the next number up or down. Some
+// may be illegal.
+std::vector<Experiment> oneStepFrom(const Experiment& chosen);
+
 // refusal() for a variation of `legal`. It does not try an index expression again that has passed
 // already, which can take a while.
 std::optional<Refusal> refusalOfVariation(Experiment variation, const Experiment& legal, Arch arch);

@@ -3,11 +3,9 @@
 #include <QDateTime>
 #include <QObject>
 #include <QTimer>
-#include <unordered_map>
 #include <unordered_set>
 
-#include "io/study.h"
-#include "state/runner.h"
+#include "study/shared_study.h"
 
 namespace atomlens {
 
@@ -23,7 +21,8 @@ class StudyDocument : public QObject {
   Context& context() const { return context_; }
   const QString& path() const { return path_; }  // empty until it is saved
   QString name() const;
-  const std::vector<ResultPtr>& results() const { return results_; }
+  const StudyRuns& runs() const { return runs_; }
+  const std::vector<ResultPtr>& results() const { return runs_.all(); }
   const QString& notes() const { return notes_; }
 
   bool isModified() const { return modified_; }
@@ -31,21 +30,20 @@ class StudyDocument : public QObject {
   bool holdsWork() const { return modified_ && (edited_ || !path_.isEmpty()); }
 
   // Takes the place of what was there, and shows it. Nothing is compiled or run.
-  void replace(const Study& study, const QString& path);
+  void replace(SharedStudy study, const QString& path);
   void markEdited();
 
   void setNotes(const QString& notes);
-  void add(const std::vector<Result>& results);
+  void add(const std::vector<ResultPtr>& results);
   void remove(const std::vector<ResultPtr>& results);  // with their pins
 
   bool isPinned(const Result& result) const;
   void setPinned(const Result& result, bool pinned);
 
-  // The study as it would be saved: with the pins and with what is on show. This call is quick; the
-  // one that it returns does the copying, on any thread.
-  std::function<Study()> snapshot();
+  // The study as it would be saved: with the pins and with what is on show.
+  SharedStudy snapshot();
 
-  // Throws BadInput, and then nothing has changed, here or on disk.
+  // Waits as whileWaiting() does. Throws BadInput, and then nothing has changed, here or on disk.
   void save(const QString& path);
   bool fileHasChanged() const;  // since it was opened or saved here
 
@@ -54,29 +52,22 @@ class StudyDocument : public QObject {
   void resultsChanged();  // or the pins
 
  private:
-  // Holds each run once, with all that is known of it.
-  struct Runs {
-    std::unordered_map<std::string, std::size_t> positions;
-
-    std::size_t put(std::vector<ResultPtr>& results, const ResultPtr& result);
-  };
-
   void collectMeasured();
   void collectPins();
   void touch();
+  bool wasRemoved(const Result& result) const;
   std::vector<ResultPtr> onShow() const;
-  void setResults(std::vector<ResultPtr> results);
 
   Context& context_;
   QString path_;
   QDateTime written_;
-  std::vector<ResultPtr> results_;
-  Runs runs_;
+  StudyRuns runs_;
   QString notes_;
   std::map<std::string, std::string> otherKeys_;
   std::unordered_set<std::string> removed_;  // these do not come back unasked
-  std::unordered_set<ResultPtr> collected_;  // the runner's, as last seen
+  std::vector<ResultPtr> arrivals_;          // measured, and not yet collected
   QTimer collecting_;
+  std::uint64_t changes_ = 0;
   bool modified_ = false;
   bool edited_ = false;
 };

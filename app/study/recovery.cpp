@@ -8,9 +8,11 @@
 #include <QLocale>
 #include <QLockFile>
 #include <QPushButton>
+#include <QScopeGuard>
 #include <QUuid>
 
 #include "shell/shell.h"
+#include "shell/waiting.h"
 #include "state/lane.h"
 #include "study/document.h"
 #include "support/files.h"
@@ -40,12 +42,12 @@ class UnsavedCopy {
     return text.open(QIODevice::ReadOnly) ? QString::fromUtf8(text.readAll()) : QString();
   }
 
-  void write(const Study& study, const QString& origin) {
+  void write(const SharedStudy& study, const QString& origin) {
     if (!recoveryFolder().mkpath(".") || !claim()) {
       throw Error(ErrorKind::Failed, recoveryFolder().path().toStdString() + " cannot be written.");
     }
     writeFile((stem_ + ".origin").toStdString(), origin.toStdString());
-    saveStudy(file().toStdString(), study);
+    study.save(file());
   }
 
   void discard() const {
@@ -62,7 +64,7 @@ class RecoveryBanner : public QFrame {
  public:
   RecoveryBanner(Shell& shell, StudyDocument& document, std::chrono::milliseconds delay,
                  std::function<bool()> mayReplace)
-      : document_(document), mayReplace_(std::move(mayReplace)) {
+      : document_(document), delay_(delay), mayReplace_(std::move(mayReplace)) {
     setObjectName("recovery");
     setProperty("card", true);
     text_->setWordWrap(true);
@@ -78,11 +80,10 @@ class RecoveryBanner : public QFrame {
     connect(discard_, &QPushButton::clicked, this, [this] { dropOffer(); });
 
     timer_.setSingleShot(true);
-    timer_.setInterval(delay);
     connect(&timer_, &QTimer::timeout, this, &RecoveryBanner::keepCopy);
     connect(&document, &StudyDocument::changed, this, [this] {
       if (!document_.isModified()) return keepCopy();
-      if (!timer_.isActive()) timer_.start();
+      if (!timer_.isActive()) timer_.start(pause_);
     });
     connect(&shell, &Shell::closing, this, [this] {
       timer_.stop();
@@ -95,16 +96,21 @@ class RecoveryBanner : public QFrame {
  private:
   void keepCopy() {
     if (!lane_) return;
-    const auto study = document_.isModified() ? document_.snapshot() : nullptr;
+    const auto study =
+        document_.isModified() ? std::make_shared<SharedStudy>(document_.snapshot()) : nullptr;
     lane_->start(
         [this, lane = lane_.get(), study, origin = document_.path()](const std::stop_token&) {
           QString problem;
+          const auto start = std::chrono::steady_clock::now();
           try {
-            study ? own_.write(study(), origin) : own_.discard();
+            study ? own_.write(*study, origin) : own_.discard();
           } catch (const std::exception& error) {
             problem = qs(error.what());
           }
-          lane->post([this, problem] {
+          const auto took = std::chrono::steady_clock::now() - start;
+          lane->post([this, problem, took] {
+            // Copying a large study must not keep a core and the disk busy.
+            pause_ = std::max(delay_, std::chrono::ceil<std::chrono::milliseconds>(10 * took));
             problem_ = problem;
             refresh();
           });
@@ -130,7 +136,7 @@ class RecoveryBanner : public QFrame {
   }
 
   void recover() {
-    const Study study = loadStudy(offered_->file().toStdString());
+    const SharedStudy study = readStudy(offered_->file());
     if (!mayReplace_()) return;
     const QString origin = offered_->origin();
     const bool savedSince =
@@ -138,8 +144,10 @@ class RecoveryBanner : public QFrame {
     document_.replace(study, savedSince ? QString() : origin);
     document_.markEdited();
     // The old copy goes only once this window has its own.
-    lane_ = std::make_unique<Lane>();
-    own_.write(study, document_.path());
+    lane_.reset();
+    const QScopeGuard goOn([this] { lane_ = std::make_unique<Lane>(); });
+    whileWaiting("Recovering the study…",
+                 [&, path = document_.path()] { own_.write(study, path); });
     dropOffer();
   }
 
@@ -157,6 +165,8 @@ class RecoveryBanner : public QFrame {
   }
 
   StudyDocument& document_;
+  std::chrono::milliseconds delay_;
+  std::chrono::milliseconds pause_ = delay_;  // from a change to its copy
   std::function<bool()> mayReplace_;
   QLabel* text_ = makeLabel({}, TextRole::Body);
   QPushButton* recover_ = new QPushButton("Recover");

@@ -14,51 +14,94 @@ namespace {
 
 constexpr std::size_t kMostInLineup = 16;
 
-std::string gpuKey(const Gpu& gpu) { return gpu.name + ", driver " + gpu.driver; }
-
 // For results that name no GPU: another of the study's, else the one that `predict` assumes.
-Gpu standInGpu(const StudyDocument& document) {
-  for (const ResultPtr& result : document.results()) {
-    if (result->gpu) return *result->gpu;
-  }
-  return shippedCalibration("h100").gpu;
+Gpu standInGpu(const StudyRuns& runs) {
+  const std::vector<Gpu> gpus = runs.gpus();
+  return gpus.empty() ? shippedCalibration("h100").gpu : gpus.front();
 }
 
-// Of two runs of an experiment a recording gives the first, so that is `wanted`, else the latest.
-GpuChoice entryFor(const StudyDocument& document, const Gpu& gpu, const Result* wanted) {
-  const std::string standIn = gpuKey(standInGpu(document));
-  std::vector<Result> results;
-  for (const ResultPtr& result : document.results()) {
-    if ((result->gpu ? gpuKey(*result->gpu) : standIn) == gpuKey(gpu)) results.push_back(*result);
+// A study's runs on one GPU. Of several of an experiment it gives the wanted one, else the latest
+// that has a time. Only those that are asked for are copied.
+class RunsOnGpu final : public RecordedRuns {
+ public:
+  RunsOnGpu(std::shared_ptr<const StudyRuns> runs, Gpu gpu, ResultPtr wanted)
+      : runs_(std::move(runs)),
+        gpu_(std::move(gpu)),
+        isStandIn_(isSameGpu(gpu_, standInGpu(*runs_))),
+        wanted_(std::move(wanted)) {}
+
+  const Result* find(const Experiment& experiment) const override {
+    ResultPtr run = bestRunOf(experiment);
+    if (!run && experiment.grid) {
+      Experiment automatic = experiment;
+      automatic.grid.reset();
+      run = bestRunOf(automatic);
+      if (run && run->launch.grid != experiment.grid) return nullptr;
+    }
+    if (!run) return nullptr;
+    const auto [shown, isNew] = shown_.try_emplace(run);
+    if (isNew) shown->second = onThisGpu(asRecorded(*run));
+    return &shown->second;
   }
-  std::reverse(results.begin(), results.end());
-  std::stable_partition(results.begin(), results.end(),
-                        [](const Result& each) { return bool(each.timing); });
-  if (wanted) results.insert(results.begin(), *wanted);
-  for (Result& result : results) {
-    if (!result.gpu && !result.failure) result.source = Source::Modelled;
-    if (result.launch == Launch{}) result.launch = launchOf(result.experiment, gpu.smCount);
-    if (!result.gpu) result.gpu = gpu;
+
+  // In the study's order, each once; none where there are more than `most`.
+  std::vector<Experiment> experiments(std::size_t most) const {
+    std::vector<ResultPtr> runs = runs_->all();
+    if (wanted_) runs.push_back(wanted_);
+    std::erase_if(runs, [this](const ResultPtr& run) { return !ranHere(*run); });
+    if (runs.size() > most + 1) return {};
+    std::vector<Experiment> found;
+    std::set<std::string> keys;
+    for (const ResultPtr& run : runs) {
+      if (keys.insert(keyOf(run->experiment)).second) found.push_back(run->experiment);
+    }
+    return found;
   }
+
+ private:
+  bool ranHere(const Result& run) const { return run.gpu ? isSameGpu(*run.gpu, gpu_) : isStandIn_; }
+
+  ResultPtr bestRunOf(const Experiment& experiment) const {
+    if (wanted_ && keyOf(wanted_->experiment) == keyOf(experiment)) return wanted_;
+    ResultPtr best;
+    for (const ResultPtr& run : runs_->of(experiment)) {
+      if (ranHere(*run) && (!best || run->timing || !best->timing)) best = run;
+    }
+    return best;
+  }
+
+  Result onThisGpu(Result run) const {
+    if (!run.gpu && !run.failure) run.source = Source::Modelled;
+    if (run.launch == Launch{}) run.launch = launchOf(run.experiment, gpu_.smCount);
+    if (!run.gpu) run.gpu = gpu_;
+    return run;
+  }
+
+  std::shared_ptr<const StudyRuns> runs_;
+  Gpu gpu_;
+  bool isStandIn_;
+  ResultPtr wanted_;
+  mutable std::unordered_map<ResultPtr, Result> shown_;
+};
+
+GpuChoice entryFor(const StudyDocument& document, const Gpu& gpu,
+                   std::shared_ptr<const RecordedRuns> runs) {
   const QString file = document.path().isEmpty() ? document.name() : document.path();
-  GpuChoice entry = recordedGpu(file.toStdString() + ": " + gpuKey(gpu),
-                                std::make_shared<Recording>(std::move(results)));
-  entry.file = file;
-  return entry;
+  return {.id = file.toStdString() + ": " + gpu.name + ", driver " + gpu.driver,
+          .source = Source::Recorded,
+          .gpu = gpu,
+          .calibration = calibrationFor(gpu),
+          .recording = std::move(runs),
+          .file = file};
 }
 
 // A few results are charted together, each named by the settings that differ among them.
-std::vector<Neighbour> lineupOf(const Recording& recording) {
-  if (recording.results().size() > kMostInLineup + 1) return {};
+std::vector<Neighbour> lineupOf(const RunsOnGpu& runs) {
   std::vector<Neighbour> lineup;
-  std::set<std::string> keys;
   std::set<AxisId> differing;
-  const std::vector<Result>& results = recording.results();
-  for (auto result = results.rbegin(); result != results.rend(); ++result) {
-    if (!keys.insert(keyOf(result->experiment)).second) continue;
-    lineup.push_back({"", result->experiment});
-    for (const AxisId id : differences(lineup[0].experiment, result->experiment))
-      differing.insert(id);
+  for (const Experiment& experiment : runs.experiments(kMostInLineup)) {
+    lineup.push_back({"", experiment});
+    for (const AxisId id : differences(lineup[0].experiment, experiment)) differing.insert(id);
   }
   for (Neighbour& bar : lineup) {
     std::vector<std::string> parts;
@@ -73,7 +116,7 @@ std::vector<Neighbour> lineupOf(const Recording& recording) {
   return lineup.size() > 1 ? lineup : std::vector<Neighbour>();
 }
 
-Selection restored(const SavedSelection& saved, const Recording& recording) {
+Selection restored(const SavedSelection& saved, const RecordedRuns& recording) {
   // To name an architecture is to ask for its code, so only those that the study has are named.
   const auto ifSaved = [&](std::optional<Arch> arch) {
     return arch && recording.findCode(saved.experiment, *arch) ? arch : std::nullopt;
@@ -90,24 +133,24 @@ Selection restored(const SavedSelection& saved, const Recording& recording) {
 }
 
 // The saved selection's result, else the first that ran, else the first that can be shown.
-std::optional<Result> openingResult(const StudyDocument& document,
-                                    const std::optional<SavedSelection>& saved) {
-  const Result* best = nullptr;
-  std::optional<Gpu> named;
-  const std::string key = saved ? keyOf(saved->experiment) : "";
-  for (const ResultPtr& result : document.results()) {
-    if (!saved) {
-      if ((!best || (result->timing && !best->timing)) && !refusal(result->experiment))
-        best = &*result;
-    } else if (result->gpu && result->gpu->name == saved->gpu) {
-      named = result->gpu;
-      if (keyOf(result->experiment) == key && (!best || result->timing || !best->timing))
-        best = &*result;
+ResultPtr openingResult(const StudyRuns& runs, const std::optional<SavedSelection>& saved) {
+  ResultPtr best;
+  if (!saved) {
+    for (const ResultPtr& run : runs.all()) {
+      if ((!best || (run->timing && !best->timing)) && !refusal(run->experiment)) best = run;
     }
+    return best;
   }
-  if (best) return *best;
-  if (!saved) return {};
-  return Result{.experiment = saved->experiment, .source = Source::Modelled, .gpu = named};
+  for (const ResultPtr& run : runs.of(saved->experiment)) {
+    if (run->gpu && run->gpu->name == saved->gpu && (!best || run->timing || !best->timing))
+      best = run;
+  }
+  if (best) return best;
+  Result modelled{.experiment = saved->experiment, .source = Source::Modelled};
+  for (const Gpu& gpu : runs.gpus()) {
+    if (gpu.name == saved->gpu) modelled.gpu = gpu;
+  }
+  return std::make_shared<Result>(modelled);
 }
 
 // Both change at once: in between, the study's experiment would be run on a live GPU, or compiled
@@ -133,17 +176,6 @@ const GpuChoice* choiceWith(const Context& context, const Result& result) {
 
 }  // namespace
 
-std::string runKey(const Result& result) {
-  std::vector<std::string> parts = {keyOf(result.experiment), result.gpu ? gpuKey(*result.gpu) : "",
-                                    result.date, result.failure ? result.failure->message : ""};
-  if (result.timing) {
-    const std::vector<double>& samples = result.timing->samplesUs;
-    parts.emplace_back(reinterpret_cast<const char*>(samples.data()),
-                       samples.size() * sizeof(double));
-  }
-  return join(parts, "\n");
-}
-
 Result asRecorded(Result result) {
   if (result.source == Source::Measured) result.source = Source::Recorded;
   for (Code& code : result.code) code.source = Source::Recorded;
@@ -168,18 +200,22 @@ SavedSelection savedSelection(const Context& context) {
 }
 
 void showStudy(const StudyDocument& document, const std::optional<SavedSelection>& selection) {
-  const std::optional<Result> opening = openingResult(document, selection);
-  if (!opening) return;
-  const Gpu gpu = opening->gpu ? *opening->gpu : standInGpu(document);
-  const GpuChoice entry = entryFor(document, gpu, &*opening);
-  present(document.context(), entry,
-          selection
-              ? restored(*selection, *entry.recording)
-              : Selection{.experiment = opening->experiment, .lineup = lineupOf(*entry.recording)});
-  std::set<std::string> listed = {gpuKey(gpu)};
-  for (const ResultPtr& result : document.results()) {
-    if (!result->gpu || !listed.insert(gpuKey(*result->gpu)).second) continue;
-    document.context().gpus().add(entryFor(document, *result->gpu, nullptr));
+  GpuList& gpus = document.context().gpus();
+  const auto runs = std::make_shared<const StudyRuns>(document.runs());
+  const ResultPtr opening = openingResult(*runs, selection);
+  if (!opening) return gpus.dropStudies();
+  const Gpu first = opening->gpu.value_or(standInGpu(*runs));
+  const auto onFirst = std::make_shared<RunsOnGpu>(runs, first, opening);
+  {
+    const QSignalBlocker quiet(gpus);
+    gpus.dropStudies();
+  }
+  present(document.context(), entryFor(document, first, onFirst),
+          selection ? restored(*selection, *onFirst)
+                    : Selection{.experiment = opening->experiment, .lineup = lineupOf(*onFirst)});
+  for (const Gpu& gpu : runs->gpus()) {
+    if (isSameGpu(gpu, first)) continue;
+    gpus.add(entryFor(document, gpu, std::make_shared<RunsOnGpu>(runs, gpu, nullptr)));
   }
 }
 
@@ -189,10 +225,13 @@ void showResult(const StudyDocument& document, const Result& result) {
   Selection next = context.selection();
   next.experiment = result.experiment;
   next.arch = next.secondArch = std::nullopt;
-  const GpuChoice* known = choiceWith(context, result);
-  const GpuChoice entry =
-      known ? *known : entryFor(document, result.gpu ? *result.gpu : standInGpu(document), &result);
-  present(context, entry, next);
+  if (const GpuChoice* known = choiceWith(context, result)) {
+    return present(context, GpuChoice(*known), next);  // a copy, since the list changes
+  }
+  const Gpu gpu = result.gpu.value_or(standInGpu(document.runs()));
+  const auto runs = std::make_shared<RunsOnGpu>(std::make_shared<StudyRuns>(document.runs()), gpu,
+                                                std::make_shared<Result>(result));
+  present(context, entryFor(document, gpu, runs), next);
 }
 
 }  // namespace atomlens

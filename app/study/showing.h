@@ -10,16 +10,13 @@ namespace atomlens {
 class Context;
 class StudyDocument;
 
-// Equal for two copies of one run, whichever listings and source each has.
-std::string runKey(const Result& result);
-
-// What was measured in another session is a recording in this one.
+// What was measured before this window opened is a recording in it.
 Result asRecorded(Result result);
 bool measuredHere(const Context& context, const Result& result);
 
 SavedSelection savedSelection(const Context& context);
 
-// Without a selection, it opens on its first run.
+// In the place of an earlier study's entries. Without a selection, it opens on its first run.
 void showStudy(const StudyDocument& document, const std::optional<SavedSelection>& selection);
 
 // Throws BadInput for a result whose experiment no GPU can run.

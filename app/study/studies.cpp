@@ -83,12 +83,13 @@ bool mayDropStudy(Shell& shell) {
 }
 
 void openStudy(Shell& shell, const QString& path) {
-  Study study = loadStudy(path.toStdString());  // first: a bad file must not cost the present study
+  SharedStudy study = readStudy(path);  // first: a bad file must not cost the present study
   const QDateTime read = QFileInfo(path).lastModified();
   if (!mayDropStudy(shell)) return;
-  if (QFileInfo(path).lastModified() != read) study = loadStudy(path.toStdString());
-  studyOf(shell).replace(study, QFileInfo(path).absoluteFilePath());
-  if (!study.notes.empty() && isWide(shell)) {
+  if (QFileInfo(path).lastModified() != read) study = readStudy(path);
+  const bool hasNotes = !study.rest.notes.empty();
+  studyOf(shell).replace(std::move(study), QFileInfo(path).absoluteFilePath());
+  if (hasNotes && isWide(shell)) {
     shell.findChild<QAction*>("study")->setChecked(true);
   }
 }
@@ -96,7 +97,7 @@ void openStudy(Shell& shell, const QString& path) {
 void importResults(Shell& shell) {
   const QString path = QFileDialog::getOpenFileName(&shell, "Add the results of a study", {},
                                                     "Studies (*.atomlens *.json *.zst)");
-  if (!path.isEmpty()) studyOf(shell).add(loadStudy(path.toStdString()).results);
+  if (!path.isEmpty()) studyOf(shell).add(readStudy(path).runs.all());
 }
 
 // In a narrow window the top bar is full; the View menu and the shortcut remain.

@@ -11,8 +11,8 @@ class StudyDocument;
 // work is dropped.
 void addStudies(Shell& shell);
 
-// What outlasts a session, and so is not for a screenshot: the recent files, and a copy of unsaved
-// work that is at most `autosaveDelay` old.
+// What outlasts the window, and so is not for a screenshot: the recent files, and a copy of unsaved
+// work that is `autosaveDelay` old at most, or more for a study that takes long to write.
 void rememberStudies(Shell& shell,
                      std::chrono::milliseconds autosaveDelay = std::chrono::seconds(3));
 

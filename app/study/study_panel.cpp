@@ -187,9 +187,9 @@ class StudyResultsCard : public Card {
     };
     add("Add page", "Keep the results that this page shows, recorded and modelled ones too.",
         [this, &shell] {
-          std::vector<Result> results;
+          std::vector<ResultPtr> results;
           for (ExplainedResult& each : requirePageResults(shell))
-            results.push_back(std::move(each.result));
+            results.push_back(std::make_shared<Result>(std::move(each.result)));
           document_.add(results);
         });
     row->addStretch();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "experiment/describe.h"
+#include "shell/waiting.h"
 #include "state/context.h"
 #include "support/parallel.h"
 
@@ -207,7 +208,9 @@ std::vector<Result> SweepProgress::results() const {
 std::vector<ExplainedResult> SweepProgress::explainedResults() const {
   const std::vector<Result> bare = results();
   std::vector<ExplainedResult> all(bare.size());
-  parallelFor(bare.size(), [&](std::size_t k) { all[k] = explainedOn(gpu_, bare[k]); });
+  whileWaiting("Explaining the points…", [&, gpu = gpu_] {
+    parallelFor(bare.size(), [&](std::size_t k) { all[k] = explainedOn(gpu, bare[k]); });
+  });
   return all;
 }
 

@@ -18,6 +18,10 @@ std::vector<QRect> FlowLayout::places(int width) const {
   QPoint next;
   int bottom = 0;
   for (const auto& item : items_) {
+    if (item->isEmpty()) {
+      found.emplace_back();
+      continue;
+    }
     const QSize size = item->sizeHint().boundedTo({width, QLAYOUTSIZE_MAX});
     if (next.x() + size.width() > width) next = {0, bottom + gap_ / 2};
     found.emplace_back(next, size);

@@ -28,7 +28,9 @@ class FakeServer {
   explicit FakeServer(const QString& folder) : folder_(folder) { say(protocol::Hello{}); }
 
   void operator()(const protocol::Describe& /*request*/) const {
-    Capabilities found{.gpus = {shippedCalibration("h200").gpu}, .archs = {{35}, {75}, {90}}};
+    Capabilities found{.gpus = {shippedCalibration("h200").gpu},
+                       .archs = {{35}, {75}, {90}},
+                       .driverCudaMajor = 13};
     if (folder_.exists("no-gpu")) found = {.whyNoGpu = "There is no driver.", .archs = found.archs};
     if (folder_.exists("no-toolkit")) {
       found.archs.clear();
@@ -52,7 +54,7 @@ class FakeServer {
   void operator()(const protocol::Compile& request) const {
     for (std::size_t position = 0; position < request.requests.size(); ++position) {
       const auto& [experiment, arch, edited] = request.requests[position];
-      note("compiled", experiment);
+      note(request.options.maxCudaMajor == 0 ? "compiled" : "prepared", experiment);
       const bool shared = arch.number == 35 || experiment.space == Space::Shared;
       Code code = view_tests::savedCode(shared ? "shared_f32" : "global_i32",
                                         {arch.number == 35 ? 35 : 90});
@@ -157,6 +159,10 @@ QStringList FakeWorker::begun() const {
 
 QStringList FakeWorker::compiled() const {
   return contentOf(folder_.filePath("compiled")).split('\n', Qt::SkipEmptyParts);
+}
+
+QStringList FakeWorker::prepared() const {
+  return contentOf(folder_.filePath("prepared")).split('\n', Qt::SkipEmptyParts);
 }
 
 int FakeWorker::holdingPid() const { return contentOf(folder_.filePath("pid")).toInt(); }

@@ -28,7 +28,8 @@ class FakeWorker {
 
   QStringList begun() const;  // describe() of each experiment, in order
   QStringList compiled() const;
-  int holdingPid() const;  // 0 until a worker holds
+  QStringList prepared() const;  // compiled ahead
+  int holdingPid() const;        // 0 until a worker holds
 
  private:
   QTemporaryDir folder_;

@@ -204,6 +204,29 @@ TEST_F(StudyTest, UnsavedWorkOutlastsABadFileAFailedSaveAndACancelledClose) {
   EXPECT_THAT(studyIn("saved.atomlens").notes, testing::StartsWith("Mine. "));
 }
 
+TEST_F(StudyTest, TheEventLoopGoesOnDuringASaveAndWhatChangesThenIsNotTakenAsSaved) {
+  openSettled();
+  QTimer::singleShot(0, [this] { study().setNotes("meanwhile"); });
+  study().save(saved);
+  EXPECT_EQ(study().notes(), "meanwhile");
+  EXPECT_EQ(studyIn("saved.atomlens").notes, "");
+  EXPECT_TRUE(study().holdsWork());
+}
+
+TEST_F(StudyTest, AddsEachRunOfAnotherStudyOnceAndForgetsAClosedOne) {
+  worker.set("no-gpu");
+  openSettled();
+  for (int time = 0; time < 2; ++time) choose("Add results", "saved.atomlens");
+  ASSERT_EQ(study().results().size(), 4);
+  study().remove({study().results()[1]});
+  clickResult(2);
+  EXPECT_EQ(context->gpu().gpu.name, "NVIDIA H200");
+  EXPECT_EQ(status(), "recorded, verified");
+  answer = QMessageBox::Discard;
+  choose("New study");
+  EXPECT_TRUE(context->gpus().all().empty());
+}
+
 TEST_F(StudyTest, AsksBeforeWritingOverAnotherWindowsChanges) {
   openSettled();
   shell->openFile(saved);

@@ -119,6 +119,24 @@ TEST_F(LiveWindow, AKilledWorkerCostsOnlyTheRunThatItWasOn) {
   EXPECT_EQ(bar("time", kRestricted).label, "300 µs");
 }
 
+TEST_F(LiveWindow, CompilesOneStepAheadButNeverWhileMeasuring) {
+  const auto prepared = [this](const Experiment& each) {
+    return worker.prepared().contains(qs(describe(each)));
+  };
+  worker.set("hold", kSharedSame);
+  open();
+  waitFor(
+      [this] { return worker.holdingPid() && bar("time", kDefault).source == Source::Measured; });
+  EXPECT_FALSE(context->isLookingAhead());
+  worker.clear("hold");
+  settle();
+  waitFor([this] { return !context->isLookingAhead(); });
+  EXPECT_TRUE(prepared({.op = Op::Xor}));
+  EXPECT_TRUE(prepared({.type = Type::F64}));
+  EXPECT_FALSE(prepared({.op = Op::Xor, .type = Type::U64}));
+  EXPECT_EQ(worker.begun().size(), 14);
+}
+
 TEST_F(LiveWindow, ClosingMidRunLeavesNoWorker) {
   worker.set("hold", kDefault);
   open();
