@@ -4,6 +4,7 @@ project(AtomLens VERSION 0.1.0 DESCRIPTION "Analyzer for CUDA atomics" LANGUAGES
 option(ATOMLENS_WINDOW "Build the Qt window" ON)
 option(ATOMLENS_TESTS "Build the tests" ON)
 option(ATOMLENS_WERROR "Treat compiler warnings as errors" OFF)
+option(ATOMLENS_SANITIZE "Build with ASan, UBSan and libFuzzer; needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -11,6 +12,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(ATOMLENS_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -gline-tables-only)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 find_package(CLI11 REQUIRED)
 include(cmake/Dependencies.cmake)

@@ -17,5 +17,7 @@ function(atomlens_library name)
   target_compile_features(atomlens_${name} PUBLIC cxx_std_20)
   set_property(GLOBAL APPEND PROPERTY ATOMLENS_LIBRARIES ${name})
   target_link_libraries(atomlens_${name} PUBLIC ${ARG_PUBLIC} PRIVATE fmt::fmt ${ARG_PRIVATE})
+  target_compile_options(atomlens_${name} PRIVATE
+    $<$<BOOL:${ATOMLENS_SANITIZE}>:-fsanitize=fuzzer-no-link>)
   atomlens_warnings(atomlens_${name})
 endfunction()

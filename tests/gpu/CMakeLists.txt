@@ -1,2 +1,2 @@
 atomlens_test(gpu atomlens::io atomlens::keys atomlens::worker)
-add_dependencies(gpu-tests atomlens-cli)
+add_dependencies(gpu-tests atomlens-cli stand-in-libraries)

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "analysis/explanation.h"
+#include "common/random_experiment.h"
 #include "experiment/describe.h"
 #include "experiment/legality.h"
 #include "io/calibrations.h"
@@ -115,25 +116,11 @@ TEST(Prediction, SaysWhereItIsNotValidated) {
               HasSubstr("64 KiB"));
 }
 
-Experiment randomExperiment(std::mt19937& random) {
-  Experiment experiment;
-  for (const Axis& each : axes()) {
-    if (each.id == AxisId::Workload || each.values.empty() || random() % 3 != 0) continue;
-    each.set(experiment, each.values[random() % each.values.size()].name);
-  }
-  const auto anySize = [&](unsigned bits) { return 1 + random() % (1U << random() % (bits + 1)); };
-  if (random() % 2) experiment.count = anySize(31);
-  if (random() % 2) experiment.targets = anySize(31);
-  if (random() % 3 == 0) experiment.block = anySize(10);
-  if (random() % 3 == 0) experiment.grid = anySize(21);
-  return experiment;
-}
-
 TEST(Prediction, AddsUpForAnyLegalExperiment) {
   std::mt19937 random(1);
   for (int legal = 0; legal < 300;) {
-    const Experiment experiment = randomExperiment(random);
-    if (experiment.scope == Scope::System || refusal(experiment, h100().gpu.arch)) continue;
+    const Experiment experiment = randomExperiment(random, h100().gpu.arch);
+    if (experiment.scope == Scope::System) continue;
     ++legal;
     SCOPED_TRACE(keyOf(experiment));
     const Prediction prediction = predict(experiment, h100());

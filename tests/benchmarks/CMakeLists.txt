@@ -1,0 +1,8 @@
+# Beside the two programs, which it starts.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(atomlens-bench ${sources})
+target_link_libraries(atomlens-bench PRIVATE atomlens::app fmt::fmt)
+target_include_directories(atomlens-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_options(atomlens-bench PRIVATE -O1)  # as the window is
+add_dependencies(atomlens-bench atomlens)
+atomlens_warnings(atomlens-bench)

@@ -1,0 +1,1 @@
+atomlens_test(fuzz fuzzed-parsers atomlens::support)
