@@ -57,6 +57,14 @@ void addSecondListingChoices(Shell& shell, CodeView& view) {
                    [toggle, &context] { toggle->setChecked(context.selection().secondListing); });
 }
 
+// For a view that need not wait for the model. It is redrawn while that works, which leaves less
+// to do in one go when the answer comes.
+void followFromTheStart(Context& context, QWidget& view, const std::function<void()>& refresh) {
+  for (const auto signal : {&Context::selectionChanged, &Context::resultsChanged}) {
+    QObject::connect(&context, signal, &view, refresh);
+  }
+}
+
 CodeView* makeCodeView(Shell& shell) {
   Context& context = shell.context();
   auto* view = new CodeView;
@@ -69,7 +77,7 @@ CodeView* makeCodeView(Shell& shell) {
     if (const auto arch = context.secondArch(); arch && !second) second = choice(*arch);
     view->setCode(choice(context.mainArch()), second);
   };
-  QObject::connect(&context, &Context::resultsChanged, view, refresh);
+  followFromTheStart(context, *view, refresh);
   for (const auto signal : {&Pins::changed, &Pins::besideChanged}) {
     QObject::connect(&pinsOf(context), signal, view, refresh);
   }
@@ -90,7 +98,7 @@ CodeView* makeCodeView(Shell& shell) {
 
 WarpView* makeWarpView(Context& context) {
   auto* view = new WarpView;
-  QObject::connect(&context, &Context::resultsChanged, view, [view, &context] {
+  followFromTheStart(context, *view, [view, &context] {
     const Gpu& gpu = context.gpu().gpu;
     view->setExperiment(context.experiment(), launchOf(context.experiment(), gpu.smCount),
                         gpu.arch);

@@ -26,13 +26,17 @@ Context::Context(const Environment& environment, const Selection& selection)
       code_(environment.workerCommand),
       lookAhead_(environment.workerCommand) {
   announcement_.setSingleShot(true);
-  connect(&announcement_, &QTimer::timeout, this, &Context::resultsChanged);
+  connect(&announcement_, &QTimer::timeout, this, [this] {
+    announced_ = outcome();
+    emit resultsChanged();
+  });
   connect(this, &Context::resultsChanged, this, &Context::lookAheadWhenIdle);
   connect(&runner_, &Runner::changed, this, &Context::lookAheadWhenIdle);
   connect(&runner_, &Runner::changed, this, &Context::requestOutcomes);
   connect(&code_, &CodeStore::changed, this, &Context::requestOutcomes);
   connect(&explainer_, &Explainer::changed, this, &Context::announceSoon);
   connect(&gpus_, &GpuList::changed, this, [this] {
+    announced_.reset();
     requestRuns();
     requestListings();
     requestOutcomes();
@@ -70,6 +74,7 @@ void Context::travel(std::vector<Selection>& from, std::vector<Selection>& to) {
 
 void Context::adopt(const Selection& selection) {
   selection_ = selection;
+  announced_.reset();
   neighbours_ = neighboursOf(selection_);
   requestRuns();
   requestListings();
@@ -195,8 +200,11 @@ void Context::requestOutcomes() {
   announceSoon();
 }
 
+// News of the chosen experiment does not wait for its neighbours, except the first.
 void Context::announceSoon() {
-  if (!explainer_.isBusy()) {
+  const OutcomePtr chosen = outcome();
+  const bool hasAdvanced = announced_ && chosen != announced_;
+  if (!explainer_.isBusy() || hasAdvanced) {
     announcement_.start(0);
   } else if (!announcement_.isActive()) {
     announcement_.start(kPatienceMs);

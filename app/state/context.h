@@ -86,6 +86,7 @@ class Context : public QObject {
   Explainer explainer_;
   LookAhead lookAhead_;
   QTimer announcement_;
+  OutcomePtr announced_;  // of the present choice; null until there has been one
 };
 
 }  // namespace atomlens

@@ -226,6 +226,7 @@ void showResult(const StudyDocument& document, const Result& result) {
   next.experiment = result.experiment;
   next.arch = next.secondArch = std::nullopt;
   if (const GpuChoice* known = choiceWith(context, result)) {
+    if (known == &context.gpu()) return context.select(next);
     return present(context, GpuChoice(*known), next);  // a copy, since the list changes
   }
   const Gpu gpu = result.gpu.value_or(standInGpu(document.runs()));

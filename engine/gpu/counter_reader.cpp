@@ -112,9 +112,9 @@ std::string whyCountersAreBarred(const Gpu& gpu) {
 CounterReader::CounterReader(Device& device, const std::filesystem::path& cuptiLibrary)
     : device_(device), cupti_(loadCupti(cuptiLibrary)), plan_(planFor(device, cupti_)) {}
 
-std::vector<Counters> CounterReader::read(std::span<Trial* const> trials,
-                                          const std::function<void(std::size_t)>& onLaunch,
-                                          const std::stop_token& stop) {
+std::vector<Counters> CounterReader::read(
+    std::span<Trial* const> trials, const std::function<void(std::size_t)>& onLaunch,
+    const std::stop_token& stop, const std::function<void(const std::vector<Counters>&)>& onRead) {
   ProfilingSession session(cupti_, device_, plan_, trials.size());
   for (bool last = false; !last;) {
     session.startPass();
@@ -135,6 +135,7 @@ std::vector<Counters> CounterReader::read(std::span<Trial* const> trials,
   for (std::size_t range = 0; range < trials.size(); ++range) {
     counters.push_back(plan_.evaluate(data, range));
   }
+  if (onRead) onRead(counters);
   return counters;
 }
 

@@ -20,10 +20,12 @@ class CounterReader {
 
   // One Counters for each trial, from as many launches of each as the counters take passes; many
   // trials together cost little more than one. `onLaunch` gets the position of each before it is
-  // launched. Empty after `stop`. Throws Error.
+  // launched, and `onRead` the counters before the profiler is switched off, which takes 12 ms.
+  // Empty after `stop`. Throws Error.
   std::vector<Counters> read(std::span<Trial* const> trials,
                              const std::function<void(std::size_t)>& onLaunch,
-                             const std::stop_token& stop);
+                             const std::stop_token& stop,
+                             const std::function<void(const std::vector<Counters>&)>& onRead = {});
 
  private:
   Device& device_;

@@ -12,20 +12,24 @@ Lab::Lab(int ordinal, const Compiler& compiler)
              }),
       stopwatch_(bench_) {}
 
-std::vector<Maybe<Counters>> Lab::count(std::span<Trial* const> trials,
-                                        const std::function<void(std::size_t)>& onLaunch,
-                                        const std::stop_token& stop) {
+std::vector<Maybe<Counters>> Lab::count(
+    std::span<Trial* const> trials, const std::function<void(std::size_t)>& onLaunch,
+    const std::stop_token& stop,
+    const std::function<void(const std::vector<Maybe<Counters>>&)>& onRead) {
   std::string why = whyNeverCounters_;
   if (why.empty()) {
     try {
       if (!counters_)
         counters_.emplace(device(), compiler_.toolkits().require(Piece::Cupti, driverCudaMajor()));
       std::vector<Maybe<Counters>> read;
-      for (const Counters& counters : counters_->read(trials, onLaunch, stop)) {
-        read.push_back(counters != Counters()
-                           ? Maybe<Counters>{counters}
-                           : Maybe<Counters>::absent("This GPU gave no value for any counter."));
-      }
+      counters_->read(trials, onLaunch, stop, [&](const std::vector<Counters>& all) {
+        for (const Counters& counters : all) {
+          read.push_back(counters != Counters()
+                             ? Maybe<Counters>{counters}
+                             : Maybe<Counters>::absent("This GPU gave no value for any counter."));
+        }
+        if (onRead) onRead(read);
+      });
       return read;
     } catch (const Error& error) {
       if (device().spoiled()) throw;

@@ -21,9 +21,10 @@ class Lab {
 
   // See CounterReader::read(); what cannot be read is absent. Throws only when the device is
   // spoiled.
-  std::vector<Maybe<Counters>> count(std::span<Trial* const> trials,
-                                     const std::function<void(std::size_t)>& onLaunch,
-                                     const std::stop_token& stop);
+  std::vector<Maybe<Counters>> count(
+      std::span<Trial* const> trials, const std::function<void(std::size_t)>& onLaunch,
+      const std::stop_token& stop,
+      const std::function<void(const std::vector<Maybe<Counters>>&)>& onRead = {});
 
  private:
   const Compiler& compiler_;

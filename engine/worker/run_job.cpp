@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 
 #include <cstdlib>
+#include <utility>
 
 #include "gpu/measure.h"
 
@@ -99,6 +100,13 @@ void RunJob::fail(Entry& entry, const Failure& failure) {
 }
 
 void RunJob::countGroup() {
+  bool handedOn = false;
+  const auto handOn = [&](const std::vector<Maybe<Counters>>& counters) {
+    if (std::exchange(handedOn, true)) return;
+    for (std::size_t k = 0; k < counters.size(); ++k) timed_[k].result.counters = counters[k];
+    for (Entry& entry : timed_) counted_.push_back({entry.position, entry.result});
+    sendListed(false);
+  };
   if (request_.options.counters && !timed_.empty() && !stop_.stop_requested()) {
     std::vector<Trial*> trials;
     trials.reserve(timed_.size());
@@ -108,13 +116,12 @@ void RunJob::countGroup() {
       channel_.send(protocol::Working{timed_[current = k].position});
     };
     try {
-      const std::vector<Maybe<Counters>> counters = lab_.count(trials, announce, stop_);
-      for (std::size_t k = 0; k < counters.size(); ++k) timed_[k].result.counters = counters[k];
+      handOn(lab_.count(trials, announce, stop_, handOn));
     } catch (const Error&) {
       fail(timed_[current], currentFailure());
     }
   }
-  for (Entry& entry : timed_) counted_.push_back({entry.position, std::move(entry.result)});
+  handOn({});
   timed_.clear();
 }
 
