@@ -3,24 +3,25 @@
 #include <QFileInfo>
 #include <algorithm>
 
+#include "shell/shell.h"
 #include "shell/waiting.h"
 #include "state/context.h"
 #include "state/pins.h"
 #include "study/showing.h"
+#include "sweep/sweep_page.h"
 #include "theme/text.h"
 
 namespace atomlens {
 
-StudyDocument::StudyDocument(Context& context, QObject* parent)
-    : QObject(parent), context_(context) {
+StudyDocument::StudyDocument(Shell& shell) : QObject(&shell), shell_(shell), context_(shell.context()) {
   collecting_.setSingleShot(true);
   collecting_.setInterval(200);
   connect(&collecting_, &QTimer::timeout, this, &StudyDocument::collectMeasured);
-  connect(&context.runner(), &Runner::arrived, this, [this](const ResultPtr& result) {
+  connect(&context_.runner(), &Runner::arrived, this, [this](const ResultPtr& result) {
     arrivals_.push_back(result);
     if (!collecting_.isActive()) collecting_.start();
   });
-  connect(&pinsOf(context), &Pins::changed, this, &StudyDocument::collectPins);
+  connect(&pinsOf(context_), &Pins::changed, this, &StudyDocument::collectPins);
 }
 
 QString StudyDocument::name() const {
@@ -126,7 +127,7 @@ bool StudyDocument::wasRemoved(const Result& result) const {
   return !removed_.empty() && removed_.contains(runKey(result));
 }
 
-// The bars that ran, and the chosen experiment with its listings even if it is only modelled.
+// The bars and points that ran, and the chosen experiment with its listings even if it is only modelled.
 std::vector<ResultPtr> StudyDocument::onShow() const {
   std::vector<ResultPtr> results;
   const auto take = [&](const ResultPtr& result) {
@@ -136,6 +137,7 @@ std::vector<ResultPtr> StudyDocument::onShow() const {
     const ResultPtr result = context_.runner().find(context_.gpu(), each.experiment);
     if (result && result->timing) take(result);
   }
+  for (const ResultPtr& run : shownSweep(shell_).runs) take(run);
   if (const OutcomePtr outcome = context_.outcome(); outcome && outcome->refused.empty()) {
     auto chosen = std::make_shared<Result>(outcome->result);
     if (!chosen->gpu && !chosen->failure) chosen->gpu = context_.gpu().gpu;
@@ -150,6 +152,7 @@ SharedStudy StudyDocument::snapshot() {
                      .selection = savedSelection(context_),
                      .otherKeys = otherKeys_},
                     runs_};
+  for (const QString& axis : shownSweep(shell_).over) study.rest.over.push_back(axis.toStdString());
   for (const ResultPtr& result : onShow()) study.runs.put(result);
   for (const Pins::Pin& pin : pinsOf(context_).all())
     study.rest.pins.push_back(study.runs.put(pin));

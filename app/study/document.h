@@ -10,13 +10,14 @@
 namespace atomlens {
 
 class Context;
+class Shell;
 
 // The study that the window is working on. Whatever is measured meanwhile joins it by itself.
 class StudyDocument : public QObject {
   Q_OBJECT
 
  public:
-  StudyDocument(Context& context, QObject* parent);
+  explicit StudyDocument(Shell& shell);
 
   Context& context() const { return context_; }
   const QString& path() const { return path_; }  // empty until it is saved
@@ -58,6 +59,7 @@ class StudyDocument : public QObject {
   bool wasRemoved(const Result& result) const;
   std::vector<ResultPtr> onShow() const;
 
+  Shell& shell_;
   Context& context_;
   QString path_;
   QDateTime written_;

@@ -11,6 +11,7 @@
 #include "study/document.h"
 #include "study/recovery.h"
 #include "study/study_panel.h"
+#include "sweep/sweep_page.h"
 #include "theme/text.h"
 #include "theme/theme.h"
 
@@ -87,11 +88,14 @@ void openStudy(Shell& shell, const QString& path) {
   const QDateTime read = QFileInfo(path).lastModified();
   if (!mayDropStudy(shell)) return;
   if (QFileInfo(path).lastModified() != read) study = readStudy(path);
+  QStringList over;
+  for (const std::string& axis : study.rest.over) over << qs(axis);
   const bool hasNotes = !study.rest.notes.empty();
   studyOf(shell).replace(std::move(study), QFileInfo(path).absoluteFilePath());
   if (hasNotes && isWide(shell)) {
     shell.findChild<QAction*>("study")->setChecked(true);
   }
+  if (!over.isEmpty()) inContext(path.toStdString(), [&] { showSweep(shell, over); });
 }
 
 void importResults(Shell& shell) {
@@ -170,7 +174,7 @@ StudyDocument& studyOf(const Shell& shell) {
 }
 
 void addStudies(Shell& shell) {
-  auto* document = new StudyDocument(shell.context(), &shell);
+  auto* document = new StudyDocument(shell);
   using enum Shell::Menu;
   shell.addMenuAction(File, "&New study", QKeySequence::New, [&shell, document] {
     if (mayDropStudy(shell)) document->replace({}, {});

@@ -73,6 +73,15 @@ std::vector<SweepAxis> SweepForm::over() const {
   return parsed;
 }
 
+QStringList SweepForm::typed() const {
+  QStringList texts;
+  if (!problem_->text().isEmpty()) return texts;
+  for (std::size_t k = 0; k < fields_.size() && !names_[k].isEmpty(); ++k) {
+    texts << names_[k] + "=" + fields_[k].values->text();
+  }
+  return texts;
+}
+
 void SweepForm::setOver(const QStringList& over) {
   std::array<QString, 2> names;
   for (int k = 0; k < std::ssize(fields_); ++k) {

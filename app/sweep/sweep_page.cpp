@@ -88,6 +88,10 @@ class SweepPage : public QWidget {
     form_->setOver(over);
   }
 
+  ShownSweep shown() const {
+    return isVisible() ? ShownSweep{form_->typed(), progress_.runs()} : ShownSweep();
+  }
+
  protected:
   void showEvent(QShowEvent* /*event*/) override {
     follow();
@@ -184,6 +188,10 @@ class SweepPage : public QWidget {
   CodeView* code_;
 };
 
+SweepPage& sweepPageOf(const Shell& shell) {
+  return *static_cast<SweepPage*>(shell.findChild<QWidget*>("sweepPage"));
+}
+
 }  // namespace
 
 void addSweepPage(Shell& shell) {
@@ -192,9 +200,10 @@ void addSweepPage(Shell& shell) {
 }
 
 void showSweep(Shell& shell, const QStringList& over) {
-  auto* page = static_cast<SweepPage*>(shell.findChild<QWidget*>("sweepPage"));
-  inContext("--over", [&] { page->setOver(over); });
+  inContext("--over", [&] { sweepPageOf(shell).setOver(over); });
   shell.showPage("sweep");
 }
+
+ShownSweep shownSweep(const Shell& shell) { return sweepPageOf(shell).shown(); }
 
 }  // namespace atomlens

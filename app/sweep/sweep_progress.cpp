@@ -195,6 +195,14 @@ void SweepProgress::work() {
   });
 }
 
+std::vector<ResultPtr> SweepProgress::runs() const {
+  std::vector<ResultPtr> found;
+  for (const Slot& slot : slots_) {
+    if (slot.result && slot.result->timing) found.push_back(slot.result);
+  }
+  return found;
+}
+
 std::vector<Result> SweepProgress::results() const {
   std::vector<Result> all;
   for (std::size_t k = 0; k < slots_.size(); ++k) {

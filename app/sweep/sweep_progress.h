@@ -45,6 +45,8 @@ class SweepProgress : public QObject {
   void cancel();
   void resume();  // what is left or, where nothing is, all of it again
 
+  std::vector<ResultPtr> runs() const;  // of the points that have a time
+
   // For each point, its run or what stands for one.
   std::vector<Result> results() const;
   std::vector<ExplainedResult> explainedResults() const;

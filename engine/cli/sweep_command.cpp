@@ -92,7 +92,8 @@ class SweepCommand final : public Command {
     fmt::print("{}", json_  ? sweepJson(sweep, points)
                      : csv_ ? resultsCsv(points)
                             : sweepText(sweep, points, metric));
-    const Study study = studyOfPoints(points);
+    Study study = studyOfPoints(points);
+    study.over = over_;
     for (const std::string& file : outputs_) {
       if (!study.results.empty()) saveAs(file, study);
     }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "experiment/legality.h"
+#include "experiment/text.h"
 #include "experiment/units.h"
 #include "io/json_fields.h"
 #include "support/compression.h"
@@ -14,8 +15,8 @@
 namespace atomlens {
 namespace {
 
-constexpr std::array<std::string_view, 6> kStudyKeys = {"format", "version", "results",
-                                                        "pins",   "notes",   "selection"};
+constexpr std::array<std::string_view, 7> kStudyKeys = {"format", "version", "results",
+                                                        "pins",   "notes",   "selection", "over"};
 
 bool isCompressed(const std::filesystem::path& path) { return path.extension() == ".zst"; }
 
@@ -52,9 +53,21 @@ SavedSelection selectionFromJson(const Json& json) {
   return selection;
 }
 
+// In the shape that a sweep's report has, so that one opens on its sweep too.
+Json sweptAxisJson(const std::string& over) {
+  const std::size_t nameEnd = over.find('=');
+  const std::string values = nameEnd == std::string::npos ? "" : over.substr(nameEnd + 1);
+  return {{"axis", over.substr(0, nameEnd)}, {"values", values.empty() ? Json::array() : Json(split(values, ','))}};
+}
+
+std::string sweptAxisFromJson(const Json& json) {
+  return std::string(axisNamed(json.at("axis").get<std::string>()).name) + "=" + join(json.at("values").get<std::vector<std::string>>(), ",");
+}
+
 // Without the library's tag, "[json.exception.parse_error.101] ".
 std::string_view reasonOf(const std::exception& error) {
   const std::string_view text = error.what();
+  if (text.find("unexpected end of input") != text.npos || text.find("missing closing quote") != text.npos) return "it is cut short";
   return text.starts_with("[json.") ? text.substr(text.find(' ') + 1) : text;
 }
 
@@ -111,6 +124,7 @@ class StudyReader {
     Study study{.results = std::move(results_),
                 .pins = json.value("pins", std::vector<std::size_t>()),
                 .notes = json.value("notes", "")};
+    if (const Json* over = member(json, "over")) study.over = vectorFromJson(*over, sweptAxisFromJson);
     for (const std::size_t pin : study.pins) {
       if (pin >= study.results.size()) throw Error(ErrorKind::BadInput, "a pin has no result");
     }
@@ -140,6 +154,7 @@ Json jsonWithoutResults(const Study& study) {
                {"results", Json::array()},
                {"pins", study.pins},
                {"notes", study.notes}};
+  if (!study.over.empty()) json["over"] = jsonArray(study.over, sweptAxisJson);
   if (study.selection) json["selection"] = selectionJson(*study.selection);
   for (const auto& [key, text] : study.otherKeys) json.emplace(key, Json::parse(text));
   return json;

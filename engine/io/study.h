@@ -46,6 +46,7 @@ struct Study {
   std::optional<SavedSelection> selection;
   // Keys that this version does not know, each with its JSON text; saving writes them back.
   std::map<std::string, std::string> otherKeys;
+  std::vector<std::string> over;  // the sweep to open on, as --over takes it; empty for none
 
   bool operator==(const Study&) const = default;
 };

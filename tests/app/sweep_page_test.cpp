@@ -59,6 +59,18 @@ class SweepWindow : public WindowTest {
   }
 };
 
+TEST_F(SweepWindow, ComesBackFromAStudy) {
+  const QTemporaryDir folder;
+  openWithoutGpu();
+  exportPage(*shell, folder.filePath("strides.atomlens"), {}, 1);
+  openSettled();
+  shell->openFile(folder.filePath("strides.atomlens"));
+  settle();
+  EXPECT_EQ(shell->currentPage(), "sweep");
+  EXPECT_EQ(points().size(), 3);
+  EXPECT_EQ(countOf(Source::Recorded), 1);
+}
+
 TEST_F(SweepWindow, OpensOnAFullRecordedChartWithoutAGpu) {
   worker.set("no-gpu");
   openSettled(shippedGpus());
