@@ -17,6 +17,9 @@ foreach(part experiment support resources codegen sass inspect model analysis io
 endforeach()
 atomlens_warnings(atomlens_app)
 
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+qt_add_resources(atomlens_app manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${pages})
+
 # The heavy work is the engine's, so -O1 costs nothing at run time and builds much faster.
 target_compile_options(atomlens_app PRIVATE -O1)
 target_precompile_headers(atomlens_app PRIVATE precompiled.h)

@@ -49,8 +49,11 @@ void addPinAction(Shell& shell) {
   action->setObjectName("pinAction");
   QPushButton* button = shell.addToolAction(action);
   button->setObjectName("pin");
-  const auto refresh = [=, &context, &pins] {
-    const Maybe<Result> run = runOnShow(context);
+  const auto refresh = [=, &shell, &context, &pins] {
+    const bool showsNoRun =
+        QStringList{"race", "lowering", "inspect"}.contains(shell.currentPage());
+    const Maybe<Result> run =
+        showsNoRun ? Maybe<Result>::absent("This page shows no run to pin.") : runOnShow(context);
     const bool pinned = run && pins.find(*run);
     const bool measuring = context.runner().isAwaited(context.gpu(), context.experiment());
     QString help = pinned
@@ -62,6 +65,7 @@ void addPinAction(Shell& shell) {
     action->setToolTip(plainTip(help));
   };
   QObject::connect(&context, &Context::resultsChanged, action, refresh);
+  QObject::connect(&shell, &Shell::pageChanged, action, refresh);
   QObject::connect(&pins, &Pins::changed, action, refresh);
   refresh();
 }

@@ -90,13 +90,13 @@ class KernelEditor : public QDialog {
   }
 
   void reject() override {
-    const bool unsaved = editor_->toPlainText() != saved_;
-    if (unsaved &&
-        QMessageBox::question(this, "Discard the copy?", "Your changes are not saved.",
-                              QMessageBox::Discard | QMessageBox::Cancel) != QMessageBox::Discard) {
-      return;
-    }
-    QDialog::reject();
+    const auto isSaved = [this] { return editor_->toPlainText() == saved_; };
+    if (isSaved()) return QDialog::reject();
+    const int answer = QMessageBox::question(
+        this, "AtomLens", "Save your copy of the kernel?",
+        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    if (answer == QMessageBox::Save) shell_.attempt([this] { saveAs(); });
+    if (answer == QMessageBox::Discard || isSaved()) QDialog::reject();
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <QStandardItemModel>
 #include <array>
+#include <set>
 
 #include "code/listing_card.h"
 #include "code/listing_link.h"
@@ -24,6 +25,22 @@ struct KernelPanes {
   PaneContent sass;
 };
 
+// Of the file's atomics, only the kernel's own are marked.
+std::shared_ptr<Listing> sourceListing(std::string_view source, const sass::Kernel& kernel,
+                                       int line) {
+  std::set<int> own;
+  for (const sass::InlineChain& chain : kernel.chains) {
+    for (const sass::SourceLocation& place : chain) {
+      if (place.file == kernel.file) own.insert(place.line);
+    }
+  }
+  auto listing = std::make_shared<Listing>(cudaListing(source, line));
+  for (ListingRow& row : listing->rows) {
+    if (!own.empty() && !own.contains(row.sourceLine)) row.kind = ListingRow::Kind::Code;
+  }
+  return listing;
+}
+
 PaneContent sourcePane(const Inspection& inspection, const sass::Kernel& kernel,
                        const std::filesystem::path& opened, int line) {
   const std::filesystem::path file = kernel.file;
@@ -31,8 +48,7 @@ PaneContent sourcePane(const Inspection& inspection, const sass::Kernel& kernel,
   std::error_code ignored;
   const bool compiledHere = inspection.kind == InputKind::Source;
   if (compiledHere && (file.empty() || std::filesystem::equivalent(file, opened, ignored))) {
-    return {.listing = std::make_shared<Listing>(cudaListing(inspection.cuda, line)),
-            .origin = name};
+    return {.listing = sourceListing(inspection.cuda, kernel, line), .origin = name};
   }
   if (file.empty()) {
     return {.whyAbsent =
@@ -44,9 +60,8 @@ PaneContent sourcePane(const Inspection& inspection, const sass::Kernel& kernel,
     return {.whyAbsent = "It was compiled from " + qs(kernel.file) + ", which is not here."};
   }
   try {
-    return {
-        .listing = std::make_shared<Listing>(cudaListing(readFile(found, kMaxSourceBytes), line)),
-        .origin = compiledHere ? name : name + ", as it is on disk now"};
+    return {.listing = sourceListing(readFile(found, kMaxSourceBytes), kernel, line),
+            .origin = compiledHere ? name : name + ", as it is on disk now"};
   } catch (const Error& error) {
     return {.whyAbsent = error.what()};
   }

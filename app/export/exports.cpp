@@ -15,6 +15,7 @@
 #include "export/page_results.h"
 #include "export/pictures.h"
 #include "shell/shell.h"
+#include "shell/toast.h"
 #include "shell/waiting.h"
 #include "state/context.h"
 #include "study/document.h"
@@ -106,7 +107,11 @@ void addPageAction(Shell& shell, QMenu& menu, const DataFormat& format) {
     const QString name =
         ofExperiment ? qs(describe(shell.context().experiment())) : shell.currentPage();
     const QString path = askForName(shell, format.kind, format.suffix, name);
-    if (!path.isEmpty()) shell.attempt([&] { exportPageData(shell, path); });
+    if (path.isEmpty()) return;
+    shell.attempt([&] {
+      exportPageData(shell, path);
+      tellOfSaving(shell, path);
+    });
   });
   if (format.suffix == QString("cu")) return;
   QObject::connect(&menu, &QMenu::aboutToShow, action, [&shell, action, format] {
@@ -130,6 +135,7 @@ void addStudyActions(Shell& shell, QMenu& menu) {
                      [path, all = study.snapshot(), title = reportTitle(study)] {
                        saveReport(path.toStdString(), reportOf(all.whole(), title));
                      });
+        tellOfSaving(shell, path);
       });
     });
   }

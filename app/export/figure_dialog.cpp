@@ -14,6 +14,7 @@
 #include "export/page_figures.h"
 #include "export/pictures.h"
 #include "shell/shell.h"
+#include "shell/toast.h"
 #include "support/files.h"
 #include "theme/segments.h"
 
@@ -153,8 +154,11 @@ class FigureDialog : public QDialog {
   void saveFigure() {
     const QString path = askForName(*this, format().toUpper() + " pictures", format(), figure().id);
     if (path.isEmpty()) return;
-    const BorrowedLook look(isDark());
-    writeFile(path.toStdString(), pictureFile(figure(), format(), scale()).toStdString());
+    {
+      const BorrowedLook look(isDark());
+      writeFile(path.toStdString(), pictureFile(figure(), format(), scale()).toStdString());
+    }
+    tellOfSaving(shell_, path);
     accept();
   }
 

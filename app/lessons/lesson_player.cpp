@@ -72,7 +72,20 @@ void LessonPlayer::open(lessons::Lesson lesson) {
   lesson_ = std::make_shared<lessons::Lesson>(std::move(lesson));
   emit lessonChanged();
   goTo(0);
+  leaveUnrelatedStudy();
   reword();
+}
+
+// On a study that lacks its runs, a lesson would have only the model's figures.
+void LessonPlayer::leaveUnrelatedStudy() {
+  const GpuChoice& gpu = context_.gpu();
+  const auto isHeld = [&](const lessons::Run& run) {
+    return gpu.recording->find(run.experiment) != nullptr;
+  };
+  if (gpu.file.isEmpty() || std::ranges::all_of(lesson_->runs, isHeld)) return;
+  const std::vector<GpuChoice>& all = context_.gpus().all();
+  const auto other = std::ranges::find(all, QString(), &GpuChoice::file);
+  if (other != all.end()) context_.gpus().choose(other->id);
 }
 
 void LessonPlayer::close() {

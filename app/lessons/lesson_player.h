@@ -53,6 +53,7 @@ class LessonPlayer : public QObject {
   void wordsChanged();
 
  private:
+  void leaveUnrelatedStudy();
   void requestRuns();
   void requestListings();
   void reword();

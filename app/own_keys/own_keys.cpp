@@ -31,7 +31,12 @@ Maybe<Keys> tryLoading(const KeyFiles& files) {
 
 // Keeps as much of the present experiment as the keys allow.
 void selectKeys(Context& context, const Keys& keys) {
-  Experiment next = withKeys(context.experiment(), keys);
+  Experiment next = context.experiment();
+  if (keys && next.keys == keys && !next.keys->isLoaded()) {
+    next.keys = keys;
+    return context.setExperiment(next);
+  }
+  next = withKeys(next, keys);
   if (refusal(next)) next.space = Space::Global;
   if (refusal(next)) next = withKeys({}, keys);
   if (refusal(next)) next.type = Type::F64;
@@ -40,7 +45,7 @@ void selectKeys(Context& context, const Keys& keys) {
 
 class KeysDialog : public QDialog {
  public:
-  explicit KeysDialog(Shell& shell) : QDialog(&shell), context_(shell.context()) {
+  explicit KeysDialog(Shell& shell) : QDialog(&shell), shell_(shell) {
     setObjectName("keysDialog");
     setWindowTitle("Your own keys");
     auto* form = new QFormLayout(this);
@@ -65,9 +70,11 @@ class KeysDialog : public QDialog {
   }
 
   // Stays in sight only if the file needs more to be said.
-  void loadFile(const QString& path) {
-    for (QLineEdit* field : fields_) field->clear();
-    fields_.front()->setText(path);
+  void loadAs(const std::vector<std::string>& flags) {
+    for (std::size_t k = 0; k < fields_.size(); ++k) {
+      const auto flag = std::ranges::find(flags, "--" + std::string(keyFlags()[k].name));
+      fields_[k]->setText(flags.end() - flag > 1 ? qs(flag[1]) : QString());
+    }
     open();
     load();
   }
@@ -101,14 +108,26 @@ class KeysDialog : public QDialog {
     job_.start([files](const std::stop_token&) { return tryLoading(files); },
                [this](const Maybe<Keys>& keys) {
                  setProblem(status_, !keys);
-                 status_->setText(qs(keys.whyAbsent));
+                 showStatus(qs(keys.whyAbsent));
                  if (!keys) return;
-                 selectKeys(context_, *keys);
+                 selectKeys(shell_.context(), *keys);
+                 if (!shell_.currentPageHasForm()) shell_.showPage("analyze");
                  accept();
                });
   }
 
-  Context& context_;
+  // The engine names flags. Here they are fields, and the one at issue gets the focus.
+  void showStatus(QString text) {
+    for (std::size_t k = fields_.size(); k-- > 0;) {
+      const QString flag = "--" + qs(keyFlags()[k].name);
+      if (!text.contains(flag)) continue;
+      text.replace(flag, "“" + qs(keyFlags()[k].label) + "”");
+      fields_[k]->setFocus();
+    }
+    status_->setText(text);
+  }
+
+  Shell& shell_;
   std::vector<QLineEdit*> fields_;
   QLabel* status_ = makeLabel({}, TextRole::Body);
   LatestJob job_;
@@ -127,7 +146,7 @@ QString keysSummary(const Context& context) {
              .arg(qs(formatNumber(outcome->explanation.traffic->collisions->lanesPerRequest)));
 }
 
-QWidget* makeKeysBanner(Context& context, QDialog& dialog) {
+QWidget* makeKeysBanner(Context& context, KeysDialog& dialog) {
   auto* banner = new QWidget;
   auto* summary = new ElidedLabel(TextRole::Body);
   summary->setObjectName("keysSummary");
@@ -140,11 +159,16 @@ QWidget* makeKeysBanner(Context& context, QDialog& dialog) {
     setButtonRole(button, ButtonRole::Link);
     row->addWidget(button);
   }
-  QObject::connect(change, &QPushButton::clicked, &dialog, &QDialog::open);
+  QObject::connect(change, &QPushButton::clicked, &dialog, [&context, &dialog] {
+    const Keys keys = context.experiment().keys;
+    keys && !keys->isLoaded() ? dialog.loadAs(keys->flags) : dialog.open();
+  });
   QObject::connect(leave, &QPushButton::clicked, &context, [&context] { selectKeys(context, {}); });
   QObject::connect(&context, &Context::resultsChanged, banner, [=, &context] {
     banner->setVisible(context.experiment().keys != nullptr);
-    if (context.experiment().keys) summary->setText(keysSummary(context));
+    if (!context.experiment().keys) return;
+    summary->setText(keysSummary(context));
+    change->setText(context.experiment().keys->isLoaded() ? "Other keys…" : "Load these keys");
   });
   banner->hide();
   return banner;
@@ -165,7 +189,9 @@ void addOwnKeys(Shell& shell) {
                       [dialog] { dialog->open(); });
   shell.addFileOpener({"Keys",
                        {"npy", "csv", "tsv", "txt", "dat", "raw"},
-                       [dialog](const QString& path) { dialog->loadFile(path); },
+                       [dialog](const QString& path) {
+                         dialog->loadAs({"--keys", path.toStdString()});
+                       },
                        holdsNoListing});
   shell.addBanner(makeKeysBanner(shell.context(), *dialog));
 }

@@ -15,6 +15,9 @@
 namespace atomlens {
 namespace {
 
+constexpr int kLeastCardWidth = 240;
+constexpr int kWidthForLongTitle = 340;
+
 struct UnitName {
   QString brief;
   QString full;
@@ -88,6 +91,7 @@ ChartRow::Slot ChartRow::addChart(const QString& name, const QString& help) {
   slot.source->setObjectName(name + "Source");
   slot.card->setHelp(help);
   slot.card->addBody(slot.view);
+  slot.card->setMinimumWidth(kLeastCardWidth);
   static_cast<QBoxLayout*>(layout())->addWidget(slot.card, 1);
   connect(slot.view, &ChartView::barChosen, &context_, &Context::setExperiment);
   return slot;
@@ -98,11 +102,21 @@ void ChartRow::refresh() {
                              trafficChart(context_, trafficUnit_)};
   legend_.setLegend(Legend(charts));
   for (std::size_t k = 0; k < charts.size(); ++k) {
-    charts_[k].card->setTitle(charts[k].title);
     charts_[k].view->setChart(charts[k]);
     const Bar* chosen = charts[k].chosenBar();
     chosen && chosen->value ? charts_[k].source->setSource(chosen->source)
                             : charts_[k].source->setText({});
+  }
+  fitTitles();
+}
+
+void ChartRow::resizeEvent(QResizeEvent* /*event*/) { fitTitles(); }
+
+void ChartRow::fitTitles() {
+  const bool roomy = width() >= std::ssize(charts_) * theme().px(kWidthForLongTitle);
+  for (const Slot& each : charts_) {
+    QString title = each.view->chart().title;
+    each.card->setTitle(roomy ? title : title.replace("Transactions per", "Per"));
   }
 }
 

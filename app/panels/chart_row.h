@@ -19,6 +19,9 @@ class ChartRow : public QWidget {
   // `legend` goes wherever the page has room for it.
   ChartRow(Context& context, LegendView& legend);
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
   struct Slot {
     Card* card;
@@ -28,6 +31,7 @@ class ChartRow : public QWidget {
 
   Slot addChart(const QString& name, const QString& help);
   void refresh();
+  void fitTitles();
 
   Context& context_;
   LegendView& legend_;

@@ -8,6 +8,7 @@ namespace atomlens {
 namespace {
 
 const QString kNoFigure = "–";
+constexpr double kNegligibleUs = 0.001;
 
 QString counterText(CounterUnit unit, double value) {
   if (unit == CounterUnit::Bytes) return qs(formatBytes(value));
@@ -91,15 +92,13 @@ DetailTable resourceDetails(const Outcome& outcome) {
   remarks.insert(remarks.end(), prediction->caveats.begin(), prediction->caveats.end());
   DetailTable table{.source = Source::Modelled, .remark = qs(join(remarks, " "))};
   for (const ResourceLoad& load : prediction->time->loads) {
+    if (load.timeUs < kNegligibleUs) continue;
     const ResourceInfo& info = resourceInfo(load.resource);
-    table.rows.push_back({.cells = {qs(info.label),
-                                    load.resource == Resource::Launch
-                                        ? ""
-                                        : qs(formatScaled(load.demand, "")) + " " + qs(info.unit),
-                                    qs(formatTime(load.timeUs))},
-                          .help = qs(info.help),
-                          .quiet = !table.rows.empty(),
-                          .share = load.timeUs / prediction->time->limit().timeUs});
+    table.rows.push_back(
+        {.cells = {qs(info.label), qs(demandText(load)), qs(formatTime(load.timeUs))},
+         .help = qs(info.help),
+         .quiet = !table.rows.empty(),
+         .share = load.timeUs / prediction->time->limit().timeUs});
   }
   return table;
 }
@@ -118,7 +117,7 @@ DetailTable sampleDetails(const Outcome& outcome) {
   for (const double sample : timing->samplesUs) {
     table.rows.push_back(
         {{QString::number(table.rows.size() + 1), QString::number(sample, 'f', 2) + " µs",
-          QString::asprintf("%+.1f%%", 100 * (sample / median - 1))}});
+          QString::asprintf("%+.1f%%", std::round(1000 * (sample / median - 1)) / 10 + 0.0)}});
   }
   return table;
 }
@@ -134,8 +133,9 @@ DetailTable runDetails(const Outcome& outcome) {
   if (const auto& check = result.verification) {
     constexpr std::array kVerdicts = {"passed", "failed", "no check can tell"};
     add("Verification", kVerdicts.at(static_cast<std::size_t>(check->verdict)));
-    table.remark =
-        (capitalised(qs(check->detail)) + "\n" + capitalised(qs(check->caveat))).trimmed();
+    table.remark = ("Checked in a launch of its own. " + capitalised(qs(check->detail)) + "\n" +
+                    capitalised(qs(check->caveat)))
+                       .trimmed();
     if (const auto& lost = check->lostUpdates)
       add("Lost updates", qs(formatCount(lost->lost) + " of " + formatCount(lost->of)));
   }

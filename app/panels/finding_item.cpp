@@ -80,7 +80,7 @@ FindingItem::FindingItem(Context& context)
   row->addWidget(mark_, 0, Qt::AlignTop);
   row->addLayout(words, 1);
   connect(remedy_, &QPushButton::clicked, this,
-          [this] { context_.setExperiment(finding_.remedy->experiment); });
+          [this] { context_.tryRemedy(finding_.remedy->experiment); });
 }
 
 QPushButton* FindingItem::addButton(const char* name) {

@@ -21,6 +21,12 @@ QString limitOf(const Outcome& outcome) {
   return model ? "modelled limit: " + qs(resourceInfo(model->limit().resource).label) : "";
 }
 
+QString whyNoFindings(const Outcome& outcome) {
+  if (!outcome.refused.empty()) return qs(outcome.refused);
+  const Maybe<Traffic>& traffic = outcome.explanation.traffic;
+  return traffic || outcome.ran() ? "Nothing stands out." : qs(traffic.whyAbsent);
+}
+
 }  // namespace
 
 FindingsPanel::FindingsPanel(Context& context)
@@ -62,8 +68,11 @@ void FindingsPanel::refresh() {
     scroll_->verticalScrollBar()->setValue(0);
   }
   shown_ = outcome;
-  setNote(outcome ? limitOf(*outcome) : "");
   const std::size_t count = outcome ? outcome->explanation.findings.size() : 0;
+  QStringList notes = {count > 1 ? QString("%1 in all").arg(count) : "",
+                       outcome ? limitOf(*outcome) : ""};
+  notes.removeAll("");
+  setNote(notes.join(" · "));
   while (items_.size() < count) {
     column_->insertWidget(column_->count() - 1, items_.emplace_back(new FindingItem(context_)));
   }
@@ -72,8 +81,7 @@ void FindingsPanel::refresh() {
     items_[k]->setVisible(k < count);
   }
   nothing_->setVisible(outcome && count == 0);
-  if (outcome)
-    nothing_->setText(outcome->refused.empty() ? "Nothing stands out." : qs(outcome->refused));
+  if (outcome) nothing_->setText(whyNoFindings(*outcome));
 }
 
 }  // namespace atomlens

@@ -1,5 +1,6 @@
 #include "panels/notices.h"
 
+#include "experiment/indices.h"
 #include "experiment/units.h"
 #include "state/context.h"
 #include "theme/text.h"
@@ -26,11 +27,12 @@ std::optional<Notice> sourceNotice(const Context& context, const Outcome& outcom
   if (result.failure) return Notice{Tone::Bad, "The run failed: " + qs(result.failure->message)};
   if (result.countWasReduced()) {
     return Notice{Tone::Caution, QString("The count was reduced from %1 to %2 to keep the launch "
-                                         "short. Compare throughput, not time.")
+                                         "short. The Time chart scales it up.")
                                      .arg(qs(formatCount(countOf(result.experiment))),
                                           qs(formatCount(result.launch.count)))};
   }
   if (outcome.ran()) return std::nullopt;
+  if (whyNoIndices(result.experiment) == kKeysNotLoaded) return Notice{.text = qs(kKeysNotLoaded)};
   if (gpu.recording)
     return Notice{.text = "This experiment is not in the recording, so its figures are modelled."};
   if (gpu.isLive() && !context.runner().isAwaited(gpu, result.experiment) &&
@@ -40,11 +42,38 @@ std::optional<Notice> sourceNotice(const Context& context, const Outcome& outcom
   return std::nullopt;
 }
 
+// Operations a second, so that runs of different counts compare.
+std::optional<double> rateOf(const Outcome& outcome) {
+  if (const auto rate = outcome.result.operationsPerSecond()) return rate;
+  const TimeEstimate* model = outcome.modelledTime();
+  return model ? std::optional(model->operationsPerSecond) : std::nullopt;
+}
+
+std::optional<Notice> remedyNotice(const Outcome& before, const Outcome& now) {
+  const std::optional<double> from = rateOf(before);
+  const std::optional<double> to = rateOf(now);
+  if (!from || !to) return std::nullopt;
+  const double factor = std::max(*to / *from, *from / *to);
+  const bool level = factor < 1.05;
+  const QString verdict =
+      level ? "About as fast as"
+            : qs(formatNumber(factor)) + (to > from ? "× faster than" : "× slower than");
+  return Notice{
+      level ? Tone::Neutral : (to > from ? Tone::Good : Tone::Caution),
+      QString("%1 before: from %2 (%3) to %4 (%5). Ctrl+Z goes back.")
+          .arg(verdict, qs(formatScaled(*from, "op/s")), qs(sourceName(before.result.source)),
+               qs(formatScaled(*to, "op/s")), qs(sourceName(now.result.source)))};
+}
+
 }  // namespace
 
 std::vector<Notice> noticesOf(const Context& context) {
   std::vector<Notice> notices;
   const OutcomePtr outcome = context.outcome();
+  if (outcome && context.beforeRemedy()) {
+    if (const auto notice = remedyNotice(*context.beforeRemedy(), *outcome))
+      notices.push_back(*notice);
+  }
   if (const auto notice = outcome ? sourceNotice(context, *outcome) : std::nullopt)
     notices.push_back(*notice);
   if (const std::string reason = whyNoCounters(context); !reason.empty()) {

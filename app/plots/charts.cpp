@@ -82,8 +82,23 @@ QString timeText(double microseconds) { return qs(formatTime(microseconds)); }
 QString plainText(double value) { return qs(formatNumber(value)); }
 QString cyclesText(double cycles) { return plainText(cycles) + " cycles"; }
 
+// Beside bars of the full count, the time of fewer operations would pass for a short one.
+std::string fillScaledTime(Bar& bar, QString& detail, const Outcome& outcome) {
+  const Result& result = outcome.result;
+  const double time = result.timing->medianUs();
+  const QString count = qs(formatCount(result.launch.count));
+  setFigure(bar, outcome, std::nullopt, time * countOf(result.experiment) / result.launch.count,
+            timeText);
+  bar.label += " · from " + count;
+  bar.doubtful = true;
+  detail = QString("scaled from %1, %2 for %3")
+               .arg(timeText(time), qs(sourceName(result.source)), count);
+  return {};
+}
+
 std::string fillTime(Bar& bar, QString& detail, const Outcome& outcome) {
   const Result& result = outcome.result;
+  if (result.timing && result.countWasReduced()) return fillScaledTime(bar, detail, outcome);
   const TimeEstimate* model = outcome.modelledTime();
   setFigure(bar, outcome, result.timing ? std::optional(result.timing->medianUs()) : std::nullopt,
             model ? std::optional(model->timeUs) : std::nullopt, timeText);
@@ -95,10 +110,6 @@ std::string fillTime(Bar& bar, QString& detail, const Outcome& outcome) {
     parts << QString("%1 samples").arg(result.timing->samplesUs.size());
   } else if (model) {
     parts << "limit: " + qs(resourceInfo(model->limit().resource).label);
-  }
-  if (result.countWasReduced()) {
-    bar.label += " · count " + qs(formatCount(result.launch.count));
-    bar.doubtful = true;
   }
   detail = parts.join(" · ");
   return whyNoTime(outcome);
@@ -232,7 +243,7 @@ Chart throughputChart(const Context& context, RateUnit unit) {
         if (!bar.value) return whyNoTime(outcome);
         const double operations = *bar.value / factor;
         detail = qs(inBytes ? formatScaled(operations, "op/s")
-                            : formatScaled(operations * bytes, "B/s"));
+                            : formatScaled(operations * bytes, "B/s") + " useful");
         if (const auto peak = peakOf(gpu, canonical(bar.experiment).space)) {
           detail += QString(" · %1 of %2")
                         .arg(percentText(operations * bytes / peak->value), peak->label);

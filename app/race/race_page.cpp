@@ -19,6 +19,7 @@
 #include "race/race_notes.h"
 #include "race/race_state.h"
 #include "shell/shell.h"
+#include "shell/toast.h"
 #include "state/context.h"
 #include "support/files.h"
 #include "support/process.h"
@@ -220,6 +221,7 @@ class RacePage : public QWidget {
           shell_.attempt([&] {
             writeFile(path,
                       headerFor(standings, *standings.find(strategy), race::namespaceFor(path)));
+            tellOfSaving(shell_, file);
           });
         });
     dialog->open();

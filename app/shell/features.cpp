@@ -3,6 +3,7 @@
 #include "explore/explore_pages.h"
 #include "export/exports.h"
 #include "lessons/lesson_feature.h"
+#include "manual/manual.h"
 #include "own_keys/own_keys.h"
 #include "panels/pages.h"
 #include "race/race_page.h"
@@ -28,6 +29,7 @@ void addFeatures(Shell& shell) {
   addOwnKeys(shell);
   addKernelEditor(shell);
   addRemoteGpus(shell);
+  addManual(shell);
   addStandardActions(shell);
 }
 

@@ -47,6 +47,7 @@ RunControls::RunControls(Context& context, Shell& window)
   gpus_->setObjectName("gpu");
   gpus_->setAccessibleName("GPU");
   gpus_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  gpus_->setMinimumWidth(130);  // it gives way first in a narrow window
   run_->setObjectName("run");
   setButtonRole(run_, ButtonRole::Primary);
   cancel_->setObjectName("cancel");

@@ -155,6 +155,8 @@ void Shell::showPageAt(int index) {
 
 QString Shell::currentPage() const { return pages_.at(stack_->currentIndex()).id; }
 
+bool Shell::currentPageHasForm() const { return pages_.at(stack_->currentIndex()).withForm; }
+
 QAction* Shell::addMenuAction(Menu menu, const QString& text, const QKeySequence& shortcut,
                               const std::function<void()>& onTrigger) {
   auto* action = new QAction(text, this);
@@ -188,8 +190,9 @@ void Shell::addBanner(QWidget* banner) { banners_->addWidget(banner); }
 void Shell::addSidePanel(QWidget* panel) { body_->addWidget(panel); }
 
 void Shell::setChromeVisible(bool visible) {
+  centralWidget()->setFocus();  // else it would pass to the next control, ring and all
   topBar_->setVisible(visible);
-  form_->setVisible(visible && pages_.at(stack_->currentIndex()).withForm);
+  form_->setVisible(visible && currentPageHasForm());
 }
 
 void Shell::addFileOpener(const FileOpener& opener) {

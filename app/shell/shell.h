@@ -48,6 +48,7 @@ class Shell : public QMainWindow {
   void addPage(const Page& page);
   void showPage(const QString& id);  // throws BadInput, listing the pages
   QString currentPage() const;
+  bool currentPageHasForm() const;
 
   // Adds above the menu's standard items. A shortcut works whether or not the top bar shows.
   QAction* addMenuAction(Menu menu, const QString& text, const QKeySequence& shortcut,

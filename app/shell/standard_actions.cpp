@@ -5,11 +5,13 @@
 #include <QClipboard>
 #include <QMenu>
 #include <QMessageBox>
+#include <QScreen>
 #include <algorithm>
 
 #include "experiment/describe.h"
 #include "experiment/version.h"
 #include "shell/shell.h"
+#include "shell/toast.h"
 #include "state/context.h"
 #include "support/process.h"
 #include "theme/text.h"
@@ -47,7 +49,24 @@ void addEditActions(Shell& shell) {
                       [&] { QApplication::clipboard()->setText(commandLineOf(context)); });
 }
 
-void addLookActions(QMenu& view) {
+// The window keeps its size, or at least stays on the screen.
+void setTypeScale(Shell& shell, double scale) {
+  const double before = theme().scale();
+  const QSize size = shell.size();
+  const QSize room = shell.screen()->availableSize().expandedTo(size);
+  const auto apply = [&](double wanted) {
+    theme().setScale(std::clamp(wanted, kLeastScale, kMostScale));
+    QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    return shell.minimumSizeHint().expandedTo(room) == room;
+  };
+  if (apply(scale) || scale < before) return;
+  apply(before);
+  shell.resize(size);
+  showToast(shell, "Larger type would not fit on this screen.");
+}
+
+void addLookActions(Shell& shell) {
+  QMenu& view = *shell.menu(Shell::Menu::View);
   QMenu* themes = view.addMenu("&Theme");
   auto* group = new QActionGroup(themes);
   for (const auto& entry : {std::pair{"Follow the &system", ThemeMode::System},
@@ -59,9 +78,8 @@ void addLookActions(QMenu& view) {
     QObject::connect(themes, &QMenu::aboutToShow, action,
                      [=] { action->setChecked(theme().mode() == entry.second); });
   }
-  const auto zoomBy = [](double step) {
-    return
-        [step] { theme().setScale(std::clamp(theme().scale() + step, kLeastScale, kMostScale)); };
+  const auto zoomBy = [&shell](double step) {
+    return [&shell, step] { setTypeScale(shell, theme().scale() + step); };
   };
   view.addAction("&Larger type", zoomBy(0.125))->setShortcuts({{"Ctrl++"}, {"Ctrl+="}});
   view.addAction("&Smaller type", QKeySequence::ZoomOut, zoomBy(-0.125));
@@ -74,7 +92,7 @@ void addStandardActions(Shell& shell) {
   using enum Shell::Menu;
   shell.menu(File)->addAction("&Quit", {"Ctrl+Q"}, &shell, &Shell::close);
   addEditActions(shell);
-  addLookActions(*shell.menu(View));
+  addLookActions(shell);
   shell.menu(Help)->addAction("&About AtomLens", [&shell] {
     QMessageBox::about(
         &shell, "About AtomLens",

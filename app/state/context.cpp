@@ -36,6 +36,7 @@ Context::Context(const Environment& environment, const Selection& selection)
   connect(&code_, &CodeStore::changed, this, &Context::requestOutcomes);
   connect(&explainer_, &Explainer::changed, this, &Context::announceSoon);
   connect(&gpus_, &GpuList::changed, this, [this] {
+    beforeRemedy_.reset();
     announced_.reset();
     requestRuns();
     requestListings();
@@ -51,7 +52,7 @@ void Context::select(Selection selection) {
                            [&](const Neighbour& each) { return keyOf(each.experiment) == key; })) {
     selection.lineup.clear();
   }
-  if (selection == selection_) return;
+  if (selection == selection_ && isIdentical(selection.experiment, experiment())) return;
   if (past_.size() == kUndoSteps) past_.erase(past_.begin());
   past_.push_back(selection_);
   future_.clear();
@@ -64,6 +65,12 @@ void Context::setExperiment(const Experiment& experiment) {
   select(next);
 }
 
+void Context::tryRemedy(const Experiment& remedy) {
+  const OutcomePtr before = outcome();
+  setExperiment(remedy);
+  beforeRemedy_ = before;
+}
+
 void Context::travel(std::vector<Selection>& from, std::vector<Selection>& to) {
   if (from.empty()) return;
   const Selection next = from.back();
@@ -74,6 +81,7 @@ void Context::travel(std::vector<Selection>& from, std::vector<Selection>& to) {
 
 void Context::adopt(const Selection& selection) {
   selection_ = selection;
+  beforeRemedy_.reset();
   announced_.reset();
   neighbours_ = neighboursOf(selection_);
   requestRuns();

@@ -25,6 +25,10 @@ class Context : public QObject {
   void select(Selection selection);
   void setExperiment(const Experiment& experiment);
 
+  // setExperiment(), keeping what was on show to compare with until the next change.
+  void tryRemedy(const Experiment& remedy);
+  const OutcomePtr& beforeRemedy() const { return beforeRemedy_; }
+
   bool canUndo() const { return !past_.empty(); }
   bool canRedo() const { return !future_.empty(); }
   void undo() { travel(past_, future_); }
@@ -85,6 +89,7 @@ class Context : public QObject {
   CodeStore code_;
   Explainer explainer_;
   LookAhead lookAhead_;
+  OutcomePtr beforeRemedy_;
   QTimer announcement_;
   OutcomePtr announced_;  // of the present choice; null until there has been one
 };

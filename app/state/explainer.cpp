@@ -18,6 +18,7 @@ Result withoutRun(const Experiment& experiment, const Gpu& gpu) {
 
 Outcome outcomeOf(const Explainer::Subject& subject, const GpuChoice& gpu) {
   Outcome outcome{subject.result ? *subject.result : withoutRun(subject.experiment, gpu.gpu)};
+  outcome.result.experiment.keys = subject.experiment.keys;  // a saved run only describes them
   std::vector<Code>& code = outcome.result.code;
   std::erase_if(code, [&](const Code& own) {
     return own.arch != gpu.gpu.arch ||
@@ -51,6 +52,7 @@ void Explainer::request(const GpuChoice& gpu, const std::vector<Subject>& subjec
     const QString key = qs(keyOn(gpu, subject.experiment));
     const Entry* entry = known_.object(key);
     const bool current = entry && entry->subject.result == subject.result &&
+                         entry->subject.experiment.keys.get() == subject.experiment.keys.get() &&
                          (subject.listings.empty() || entry->subject.listings == subject.listings);
     if (current) continue;
     stale.push_back(subject);

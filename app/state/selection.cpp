@@ -52,6 +52,10 @@ std::vector<Neighbour> inTwoSpaces(const std::vector<Neighbour>& rows, Space cho
 
 }  // namespace
 
+bool isIdentical(const Experiment& a, const Experiment& b) {
+  return a == b && (!a.keys || a.keys->isLoaded() == b.keys->isLoaded());
+}
+
 bool canCompareAcross(const Axis& each, const Experiment& experiment) {
   return each.values.size() > 1 && each.applies(experiment);
 }

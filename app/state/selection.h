@@ -29,6 +29,9 @@ struct Selection {
   bool operator==(const Selection&) const = default;
 };
 
+// Equal experiments differ still where one has the keys that the other only describes.
+bool isIdentical(const Experiment& a, const Experiment& b);
+
 bool canCompareAcross(const Axis& each, const Experiment& experiment);
 
 // The selection's axis or, while that has no effect on the experiment, one that has.

@@ -13,7 +13,8 @@
 
 namespace atomlens {
 
-StudyDocument::StudyDocument(Shell& shell) : QObject(&shell), shell_(shell), context_(shell.context()) {
+StudyDocument::StudyDocument(Shell& shell)
+    : QObject(&shell), shell_(shell), context_(shell.context()) {
   collecting_.setSingleShot(true);
   collecting_.setInterval(200);
   connect(&collecting_, &QTimer::timeout, this, &StudyDocument::collectMeasured);
@@ -127,7 +128,8 @@ bool StudyDocument::wasRemoved(const Result& result) const {
   return !removed_.empty() && removed_.contains(runKey(result));
 }
 
-// The bars and points that ran, and the chosen experiment with its listings even if it is only modelled.
+// The bars and points that ran, and the chosen experiment with its listings even if it is only
+// modelled.
 std::vector<ResultPtr> StudyDocument::onShow() const {
   std::vector<ResultPtr> results;
   const auto take = [&](const ResultPtr& result) {

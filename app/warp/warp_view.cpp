@@ -2,6 +2,7 @@
 
 #include <QKeyEvent>
 
+#include "state/selection.h"
 #include "theme/badge.h"
 #include "theme/theme.h"
 #include "warp/stepper.h"
@@ -39,7 +40,8 @@ WarpView::WarpView(QWidget* parent)
 }
 
 void WarpView::setExperiment(const Experiment& experiment, const Launch& launch, Arch arch) {
-  if (experiment_ == experiment && launch_ == launch && arch_ == arch) return;
+  if (experiment_ && isIdentical(*experiment_, experiment) && launch_ == launch && arch_ == arch)
+    return;
   experiment_ = experiment;
   launch_ = launch;
   arch_ = arch;

@@ -6,6 +6,7 @@
 #include "analysis/remedies.h"
 #include "analysis/rules.h"
 #include "analysis/wording.h"
+#include "experiment/indices.h"
 #include "experiment/types.h"
 #include "experiment/units.h"
 #include "model/table_spread.h"
@@ -34,7 +35,8 @@ std::string modelledShare(const Run& run, const ResourceLoad& load) {
 std::optional<double> fewElementsTouched(const Run& run) {
   const Experiment& e = run.experiment;
   if (run.limit || run.estimate || run.counter(Counter::L2AtomicLoadHottest) || !run.isScatter() ||
-      e.space != Space::Global || e.op == Op::Plain || run.launch.count < kLongLaunch) {
+      e.space != Space::Global || e.op == Op::Plain || run.launch.count < kLongLaunch ||
+      !whyNoIndices(e).empty()) {
     return std::nullopt;
   }
   const double touched = tableSpread(e, run.launch, 1).elementsTouched;

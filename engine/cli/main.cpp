@@ -2,7 +2,9 @@
 #include <cstdio>
 
 #include "cli/command.h"
+#include "cli/spelling_hint.h"
 #include "experiment/error.h"
+#include "experiment/text.h"
 #include "experiment/version.h"
 
 namespace atomlens::cli {
@@ -46,6 +48,26 @@ void addCommand(CLI::App& app, Command& command, Command*& chosen) {
   subcommand->callback([&] { chosen = &command; });
 }
 
+// CLI11 would list all that it did not understand, backwards.
+[[noreturn]] void refuseStrayWord(const CLI::App& app) {
+  const std::vector<CLI::App*> given = app.get_subcommands();
+  std::vector<std::string> names;
+  if (given.empty()) {
+    for (const CLI::App* each : app.get_subcommands({})) names.push_back(each->get_name());
+  } else {
+    for (const CLI::Option* option : given[0]->get_options()) {
+      for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+    }
+  }
+  const std::string word = app.remaining(true).at(0);
+  const std::string command = given.empty() ? "" : " " + given[0]->get_name();
+  const std::string hint = spellingHint(word.substr(0, word.find('=')), names);
+  throw Error(ErrorKind::BadInput,
+              quotedText(word) +
+                  (given.empty() ? " is not a command" : " is not a flag of" + command) +
+                  (hint.empty() ? "; see atomlens-cli" + command + " --help" : hint));
+}
+
 int runCommandLine(int argc, char** argv) {
   CLI::App app("AtomLens: why your CUDA atomics cost what they cost.", "atomlens-cli");
   app.set_version_flag("--version", "atomlens-cli " + std::string(programVersion()));
@@ -58,7 +80,11 @@ int runCommandLine(int argc, char** argv) {
   Command* chosen = nullptr;
   for (const auto& command : commands) addCommand(app, *command, chosen);
   try {
-    app.parse(argc, argv);
+    const bool asksForHelp = argc > 1 && std::string_view(argv[1]) == "help";
+    asksForHelp ? app.parse(std::string(argc > 2 ? argv[2] : "") + " --help")
+                : app.parse(argc, argv);
+  } catch (const CLI::ExtrasError&) {
+    refuseStrayWord(app);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : static_cast<int>(ErrorKind::BadInput);
   }

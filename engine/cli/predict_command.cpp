@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include "cli/experiment_flags.h"
+#include "cli/output_flag.h"
 #include "experiment/text.h"
+#include "export/files.h"
 #include "io/calibrations.h"
 #include "report/results_report.h"
 
@@ -20,10 +22,11 @@ class PredictCommand final : public Command {
 
   std::vector<Flag> flags() override {
     return choice_.flagsAfter(
-        {{"--gpu",
+        {{"--gpu,--model,--modelled",
           fmt::format("Whose constants to use: {}, or a file from `calibrate`. Default: {}.",
                       join(shippedCalibrationNames(), ", "), kDefaultCalibration),
           &gpu_, "NAME"},
+         outputFlag(outputs_),
          jsonFlag(json_)});
   }
 
@@ -39,12 +42,14 @@ class PredictCommand final : public Command {
     }
     const ExplainedResult modelled{result, explain(result, {calibration})};
     fmt::print("{}", json_ ? reportJson({&modelled, 1}) : reportText(modelled));
+    for (const std::string& output : outputs_) saveReport(output, {.results = {modelled}});
     return 0;
   }
 
  private:
   ExperimentFlags choice_;
   std::optional<std::string> gpu_;
+  std::vector<std::string> outputs_;
   bool json_ = false;
 };
 

@@ -35,7 +35,7 @@ class RaceCommand final : public Command {
         {{"-o,--output", "Write the winner as a self-contained CUDA header.", &output_, "HEADER"},
          {"--export", "The strategy to write instead of the winner.", &exported_, "STRATEGY"},
          {"--only", "Race only these strategies, such as shared,direct,cub.", &only_, "LIST"},
-         {"--model",
+         {"--model,--modelled",
           fmt::format("Rank by the model of this GPU: {}, or a file from `calibrate`. Without a "
                       "GPU, h100 is the default.",
                       join(shippedCalibrationNames(), ", ")),

@@ -32,6 +32,12 @@ std::string detailText(const Experiment& experiment, const Axis& each) {
                      number ? valueLabel(experiment, each.id) : each.get(experiment));
 }
 
+// "Same i32 add" and "warp i32 add" would not read as patterns.
+std::string patternWord(const Experiment& experiment) {
+  if (experiment.pattern == Pattern::Same) return "same-address";
+  return experiment.pattern == Pattern::Warp ? "per-warp" : axis(AxisId::Pattern).get(experiment);
+}
+
 }  // namespace
 
 Experiment canonical(const Experiment& experiment) {
@@ -89,7 +95,7 @@ std::string describe(const Experiment& experiment) {
   const auto name = [&](AxisId id) { return axis(id).get(plain); };
   std::vector<std::string> parts = {name(Workload)};
   if (axis(Op).applies(plain)) {
-    std::string where = axis(Index).applies(plain) ? "[" + plain.index + "]" : name(Pattern);
+    std::string where = axis(Index).applies(plain) ? "[" + plain.index + "]" : patternWord(plain);
     if (plain.keys) where = "[" + plain.keys->name + "]";
     parts[0] = fmt::format("{} {} {} in {} memory", where, name(Type), name(Op), name(Space));
   }

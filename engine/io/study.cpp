@@ -15,8 +15,8 @@
 namespace atomlens {
 namespace {
 
-constexpr std::array<std::string_view, 7> kStudyKeys = {"format", "version", "results",
-                                                        "pins",   "notes",   "selection", "over"};
+constexpr std::array<std::string_view, 7> kStudyKeys = {"format", "version",   "results", "pins",
+                                                        "notes",  "selection", "over"};
 
 bool isCompressed(const std::filesystem::path& path) { return path.extension() == ".zst"; }
 
@@ -57,17 +57,21 @@ SavedSelection selectionFromJson(const Json& json) {
 Json sweptAxisJson(const std::string& over) {
   const std::size_t nameEnd = over.find('=');
   const std::string values = nameEnd == std::string::npos ? "" : over.substr(nameEnd + 1);
-  return {{"axis", over.substr(0, nameEnd)}, {"values", values.empty() ? Json::array() : Json(split(values, ','))}};
+  return {{"axis", over.substr(0, nameEnd)},
+          {"values", values.empty() ? Json::array() : Json(split(values, ','))}};
 }
 
 std::string sweptAxisFromJson(const Json& json) {
-  return std::string(axisNamed(json.at("axis").get<std::string>()).name) + "=" + join(json.at("values").get<std::vector<std::string>>(), ",");
+  return std::string(axisNamed(json.at("axis").get<std::string>()).name) + "=" +
+         join(json.at("values").get<std::vector<std::string>>(), ",");
 }
 
 // Without the library's tag, "[json.exception.parse_error.101] ".
 std::string_view reasonOf(const std::exception& error) {
   const std::string_view text = error.what();
-  if (text.find("unexpected end of input") != text.npos || text.find("missing closing quote") != text.npos) return "it is cut short";
+  if (text.find("unexpected end of input") != text.npos ||
+      text.find("missing closing quote") != text.npos)
+    return "it is cut short";
   return text.starts_with("[json.") ? text.substr(text.find(' ') + 1) : text;
 }
 
@@ -124,7 +128,8 @@ class StudyReader {
     Study study{.results = std::move(results_),
                 .pins = json.value("pins", std::vector<std::size_t>()),
                 .notes = json.value("notes", "")};
-    if (const Json* over = member(json, "over")) study.over = vectorFromJson(*over, sweptAxisFromJson);
+    if (const Json* over = member(json, "over"))
+      study.over = vectorFromJson(*over, sweptAxisFromJson);
     for (const std::size_t pin : study.pins) {
       if (pin >= study.results.size()) throw Error(ErrorKind::BadInput, "a pin has no result");
     }

@@ -106,8 +106,8 @@ std::span<const KeyFlag> keyFlags() {
       {"key-type", "Key type", "Of a raw file, little-endian: u8, i16, i32, u64 and so on.",
        &KeyFiles::keyType},
       {"values", "Values", "A file with an operand for each key.", &KeyFiles::values},
-      {"value-column", "Value column", "The values' column; alone, in the keys' file.",
-       &KeyFiles::valueColumn},
+      {"value-column", "Value column",
+       "The values' column, in their own file or else in the keys'.", &KeyFiles::valueColumn},
       {"value-type", "Value type", "Of a raw file of values: also f16, f32 or f64.",
        &KeyFiles::valueType},
   }};

@@ -43,7 +43,8 @@ const std::vector<Lesson>& shippedLessons() {
 Lesson openLesson(const std::string& nameOrPath) {
   std::vector<std::string> names;
   for (const Lesson& lesson : shippedLessons()) {
-    if (lesson.name == lowerCase(nameOrPath)) return lesson;
+    if (lesson.name == lowerCase(nameOrPath) || std::to_string(lesson.number) == nameOrPath)
+      return lesson;
     names.push_back(lesson.name);
   }
   std::error_code ignored;

@@ -170,7 +170,8 @@ std::string exhibitsText(const Step& step, const PlayedStep& played, const Facts
     if (exhibit.kind == Table) text += tableText(played);
     if (exhibit.kind == Ptx) text += ptxExcerpt(code);
     if (exhibit.kind == Sass) text += sassExcerpt(step, run, exhibit.arch.value_or(code.arch));
-    if (exhibit.kind == Findings) text += findingsText(run.explanation.findings) + "\n";
+    if (exhibit.kind == Findings)
+      text += findingsText(run.explanation.findings, run.result.source) + "\n";
     if (exhibit.kind == Cuda && std::ranges::count(printed, code.cuda) == 0) {
       text += cudaText(code);
       printed.push_back(code.cuda);

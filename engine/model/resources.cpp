@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "experiment/units.h"
+
 namespace atomlens {
 
 std::span<const ResourceInfo> resourceInfos() {
@@ -45,6 +47,13 @@ std::span<const ResourceInfo> resourceInfos() {
 
 const ResourceInfo& resourceInfo(Resource resource) {
   return resourceInfos()[static_cast<std::size_t>(resource)];
+}
+
+std::string demandText(const ResourceLoad& load) {
+  if (load.resource == Resource::Launch) return {};
+  const std::string number = formatScaled(load.demand, "");
+  const std::string_view unit = resourceInfo(load.resource).unit;
+  return number + " " + std::string(unit.substr(0, unit.size() - (number == "1" ? 1 : 0)));
 }
 
 }  // namespace atomlens

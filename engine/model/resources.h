@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace atomlens {
@@ -40,5 +41,8 @@ struct ResourceLoad {
   double ratePerUs = 0;
   double timeUs = 0;
 };
+
+// "33.6 M sectors"; empty for the launch, of which there is always one.
+std::string demandText(const ResourceLoad& load);
 
 }  // namespace atomlens

@@ -1,4 +1,5 @@
 #include "race/commentary.h"
+#include "model/expected_code.h"
 
 #include <fmt/core.h>
 
@@ -134,6 +135,11 @@ std::vector<std::string> changesOf(const Job& job, const Standings& standings, c
                                    : "The table ends up the same, bit for bit.");
     changes.emplace_back(
         "No thread gets an old value back, and the table is right only when the launch has ended.");
+  }
+  if (entry.strategy == Strategy::Direct && standings.source == Source::Modelled &&
+      expectedCode(job.experiment(), standings.gpu.arch).mechanism == Mechanism::CasLoop) {
+    changes.emplace_back(
+        "This is a CAS loop, which on contended words can take far longer than modelled.");
   }
   if (entry.verification && !entry.verification->caveat.empty()) {
     changes.push_back(entry.verification->caveat);

@@ -83,7 +83,7 @@ class Planner {
       case Floor: return {depths({})};
       case Reduction:
         return job_.targets() == 1 ? Variants{depths({})}
-                                   : Variants::absent("It needs a single target.");
+                                   : Variants::absent("It needs a table size of 1.");
       case Shared: return wholeTable(job_.targets());
       case SharedPadded:
         if (job_.targets() <= kWarpSize) return Variants::absent("Each target has its own bank.");

@@ -24,7 +24,8 @@ std::string reportJson(const Inspection& inspection);
 
 // Tables for people.
 std::string reportText(const ExplainedResult& explained);
-std::string findingsText(std::span<const Finding> findings);
+// Remedies for what was not measured here are commands that need no GPU.
+std::string findingsText(std::span<const Finding> findings, Source source = Source::Measured);
 std::string countersText(const Result& result);
 
 }  // namespace atomlens

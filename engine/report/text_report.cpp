@@ -56,8 +56,8 @@ void addEstimate(const TimeEstimate& estimate, bool withResources, Rows& rows) {
   if (!withResources) return;
   for (const ResourceLoad& load : estimate.loads) {
     const ResourceInfo& info = resourceInfo(load.resource);
-    rows.push_back({fmt::format("  {}", info.label), formatTime(load.timeUs), source,
-                    fmt::format("{} {}", formatScaled(load.demand, ""), info.unit)});
+    rows.push_back(
+        {fmt::format("  {}", info.label), formatTime(load.timeUs), source, demandText(load)});
   }
 }
 
@@ -122,7 +122,7 @@ std::string remarks(const ExplainedResult& explained) {
 
 }  // namespace
 
-std::string findingsText(std::span<const Finding> findings) {
+std::string findingsText(std::span<const Finding> findings, Source source) {
   std::string text;
   for (const Finding& finding : findings) {
     text += fmt::format("  {} [{}]\n{}", finding.title, finding.id, wrappedText(finding.text, 4));
@@ -134,7 +134,8 @@ std::string findingsText(std::span<const Finding> findings) {
     if (!evidence.empty()) text += wrappedText("Evidence: " + join(evidence, "; "), 4);
     if (!finding.resource.empty()) text += wrappedText("Limited by: " + finding.resource, 4);
     if (const auto& remedy = finding.remedy) {
-      text += fmt::format("    {}: atomlens-cli run {}\n", remedy->label,
+      text += fmt::format("    {}: atomlens-cli {} {}\n", remedy->label,
+                          source == Source::Measured ? "run" : "predict",
                           shellLine(flagsOf(remedy->experiment)));
     }
   }
@@ -153,8 +154,9 @@ std::string reportText(const ExplainedResult& explained) {
   if (explanation.traffic) addTraffic(*explanation.traffic, rows);
   if (!rows.empty()) text += "\n" + textTable(rows, 2);
   text += codeText(explained) + remarks(explained);
-  return explanation.findings.empty() ? text
-                                      : text + "\nFindings\n" + findingsText(explanation.findings);
+  return explanation.findings.empty()
+             ? text
+             : text + "\nFindings\n" + findingsText(explanation.findings, result.source);
 }
 
 std::string countersText(const Result& result) {

@@ -3,6 +3,9 @@
 
 #include "app/window_fixture.h"
 #include "edit/source_editor.h"
+#include "export/exports.h"
+#include "export/report.h"
+#include "keys/key_files.h"
 #include "remote/remote_gpus.h"
 #include "support/files.h"
 #include "support/process.h"
@@ -48,13 +51,33 @@ class OwnWorkTest : public WindowTest {
   FakeWorker remote;
 };
 
+TEST_F(OwnWorkTest, AStudyOfKeysOpensWithoutThemAndOffersToLoadThem) {
+  worker.set("no-gpu");
+  openSettled(shippedGpus());
+  writeFile(inFolder("edges.csv"), "key,value\n1,0.5\n1,0.25\n7,2\n");
+  context->setExperiment(experimentOn({.keys = inFolder("edges.csv"), .valueColumn = "value"}));
+  settle();
+  const QString study = QString::fromStdString(inFolder("edges.atomlens"));
+  exportPage(*shell, study, {}, 1);
+  EXPECT_NO_THROW(reportHtml(reportOf(loadStudy(study.toStdString()), {})));
+
+  openSettled(shippedGpus());
+  shell->openFile(study);
+  settle();
+  EXPECT_THAT(notices(), Says("does not hold them"));
+  EXPECT_FALSE(context->outcome()->explanation.findings.empty());
+  clickButton(*shell, "Load these keys");
+  settle();
+  EXPECT_TRUE(chart("time").chosenBar()->value);
+}
+
 TEST_F(OwnWorkTest, DroppedKeysAskForTheirColumnAndAreModelled) {
   worker.set("no-gpu");
   openSettled(shippedGpus());
   writeFile(inFolder("edges.csv"), "src,dst\n1,40\n2,40\n3,7\n");
   shell->openFile(QString::fromStdString(inFolder("edges.csv")));
   settle();
-  EXPECT_TRUE(named<QLabel>("keysStatus").text().contains("'src', 'dst'"));
+  EXPECT_TRUE(named<QLabel>("keysStatus").text().contains("“Key column”: 'src', 'dst'"));
   named<QLineEdit>("keys-column").setText("dst");
   press("keysDialog", "Use these keys");
   settle();

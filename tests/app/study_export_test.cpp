@@ -227,6 +227,15 @@ TEST_F(StudyTest, AddsEachRunOfAnotherStudyOnceAndForgetsAClosedOne) {
   EXPECT_TRUE(context->gpus().all().empty());
 }
 
+TEST_F(StudyTest, ALessonLeavesAStudyThatLacksItsRuns) {
+  worker.set("no-gpu");
+  openSettled(shippedGpus());
+  shell->openFile(saved);
+  launchLesson(*shell, {.lesson = "eight-kernels"});
+  settle();
+  EXPECT_EQ(context->gpu().id, "h100");
+}
+
 TEST_F(StudyTest, AsksBeforeWritingOverAnotherWindowsChanges) {
   openSettled();
   shell->openFile(saved);

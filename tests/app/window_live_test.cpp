@@ -150,7 +150,8 @@ TEST_F(LiveWindow, SaysWhenTheCountWasReduced) {
   worker.set("reduce", kDefault);
   openSettled();
   EXPECT_THAT(notices(), Says("reduced from 2^25 to 2^20"));
-  EXPECT_EQ(bar("time", kDefault).label, "100 µs · count 2^20");
+  EXPECT_EQ(bar("time", kDefault).label, "≈ 3.2 ms · from 2^20");
+  EXPECT_EQ(chart("time").detail, "scaled from 100 µs, measured for 2^20");
   EXPECT_EQ(chart("throughput").headline, "10.5 Gop/s");
 }
 

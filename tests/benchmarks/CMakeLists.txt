@@ -1,3 +1,5 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
+
 # Beside the two programs, which it starts.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(atomlens-bench ${sources})

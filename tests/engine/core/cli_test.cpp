@@ -12,6 +12,21 @@ using testing::HasSubstr;
 
 const std::string kNoToolkit = "ATOMLENS_TOOLKITS=none";
 
+TEST(CommandLine, NamesAStrayWordAndWhatWasMeant) {
+  const ProgramOutput misspelt = runCli("run --patern same");
+  EXPECT_EQ(misspelt.status, 2);
+  EXPECT_THAT(misspelt.errors,
+              testing::HasSubstr("'--patern' is not a flag of run; did you mean --pattern?"));
+  EXPECT_THAT(runCli("rnu").errors, testing::HasSubstr("did you mean run?"));
+  EXPECT_THAT(runCli("benchmark").errors, testing::HasSubstr("see atomlens-cli --help"));
+  EXPECT_EQ(runCli("help run").output, runCli("run --help").output);
+}
+
+TEST(RunCommand, OffersRemediesThatWorkWithoutAGpuWhereItUsedNone) {
+  EXPECT_THAT(runCli("run --recorded h100 --pattern same --opaque").output,
+              testing::HasSubstr(": atomlens-cli predict --pattern same"));
+}
+
 TEST(RunCommand, ReadsARecordingWithoutGpuOrToolkit) {
   const ProgramOutput ran = runCli("run --recorded h100 --json", kNoToolkit);
   const auto report = nlohmann::json::parse(ran.output);
