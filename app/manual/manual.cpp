@@ -37,7 +37,10 @@ void restyle(QTextDocument& document) {
     QTextBlockFormat format = block.blockFormat();
     const bool isCode = format.hasProperty(QTextFormat::BlockCodeLanguage);
     if (format.headingLevel() > 1) format.setTopMargin(theme().px(24));
-    if (format.headingLevel() > 0) format.setBottomMargin(theme().px(8));
+    const bool goesOn =
+        cursor.currentTable() ||
+        (isCode && block.next().blockFormat().hasProperty(QTextFormat::BlockCodeLanguage));
+    if (!goesOn) format.setBottomMargin(theme().px(block.textList() ? 4 : 10));
     if (isCode) format.setBackground(theme().colours().inset);
     format.setNonBreakableLines(false);
     format.setLineHeight(isCode ? 100 : 118, QTextBlockFormat::ProportionalHeight);
@@ -73,14 +76,14 @@ class Manual : public QDialog {
   explicit Manual(Shell& shell) : QDialog(&shell) {
     setObjectName("manual");
     setWindowTitle("AtomLens manual");
-    resize(QSize(1060, 760).boundedTo(shell.size()));
+    resize(QSize(1060, 760).boundedTo(shell.size() * 0.92));
     pages_ = kFirstPages + QDir(":/docs").entryList({"*.md"});
     pages_.removeDuplicates();
     for (const QString& page : pages_)
       contents_->addItem(manualText(page).section('\n', 0, 0).mid(2));
     contents_->setAccessibleName("Contents");
     contents_->setFixedWidth(theme().px(210));
-    contents_->setSpacing(1);
+    contents_->setStyleSheet("QListWidget::item { padding: 5px 6px; }");
     contents_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     text_->setOpenLinks(false);
     text_->setProperty("card", true);

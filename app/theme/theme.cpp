@@ -131,6 +131,8 @@ QFont Theme::font(TextRole role) const {
 }
 
 void Theme::apply() {
+  // Replacing a sheet restyles each widget once for every ancestor; starting afresh does it once.
+  qApp->setStyleSheet({});
   QApplication::setPalette(paletteOf(colours()));
   QApplication::setFont(font(TextRole::Body));
   qApp->setStyleSheet(styleSheetOf(*this));
