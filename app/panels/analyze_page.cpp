@@ -96,12 +96,14 @@ CodeView* makeCodeView(Shell& shell) {
   return view;
 }
 
-WarpView* makeWarpView(Context& context) {
+WarpView* makeWarpView(Shell& shell) {
+  Context& context = shell.context();
   auto* view = new WarpView;
+  shell.addBusyCheck([view] { return view->isBusy(); });
   followFromTheStart(context, *view, [view, &context] {
     const Gpu& gpu = context.gpu().gpu;
-    view->setExperiment(context.experiment(), launchOf(context.experiment(), gpu.smCount),
-                        gpu.arch);
+    view->setExperimentSoon(context.experiment(), launchOf(context.experiment(), gpu.smCount),
+                            gpu.arch);
   });
   return view;
 }
@@ -116,7 +118,7 @@ void addAnalyzePage(Shell& shell) {
   auto* charts = new ChartRow(context, *legend);
   CodeView* code = makeCodeView(shell);
   QSplitter* why = makeSplitter("analyzeWhy", Qt::Horizontal,
-                                {{makeWarpView(context), 50}, {new FindingsPanel(context), 50}});
+                                {{makeWarpView(shell), 50}, {new FindingsPanel(context), 50}});
 
   // Where the window is too small for the cards, they scroll rather than squeeze.
   auto* scroll = new QScrollArea;

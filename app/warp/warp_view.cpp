@@ -39,26 +39,44 @@ WarpView::WarpView(QWidget* parent)
   refreshSteppers();
 }
 
-void WarpView::setExperiment(const Experiment& experiment, const Launch& launch, Arch arch) {
-  if (experiment_ && isIdentical(*experiment_, experiment) && launch_ == launch && arch_ == arch)
-    return;
-  experiment_ = experiment;
-  launch_ = launch;
-  arch_ = arch;
+bool WarpView::Subject::operator==(const Subject& other) const {
+  return isIdentical(experiment, other.experiment) && launch == other.launch && arch == other.arch;
+}
+
+Maybe<WarpScene> WarpView::Subject::scene() const {
   try {
-    canvas_->setScene({warpScene(experiment, launch, arch)});
+    return {warpScene(experiment, launch, arch)};
   } catch (const Error& error) {
-    canvas_->setScene(Maybe<WarpScene>::absent(error.what()));
+    return Maybe<WarpScene>::absent(error.what());
   }
+}
+
+void WarpView::setExperiment(const Experiment& experiment, const Launch& launch, Arch arch) {
+  const Subject subject{experiment, launch, arch};
+  if (std::exchange(wanted_, subject) == subject) return;
+  job_.cancel();
+  showScene(subject.scene());
+}
+
+void WarpView::setExperimentSoon(const Experiment& experiment, const Launch& launch, Arch arch) {
+  const Subject subject{experiment, launch, arch};
+  if (std::exchange(wanted_, subject) == subject) return;
+  job_.start([subject](const std::stop_token&) { return subject.scene(); },
+             [this](Maybe<WarpScene> scene) { showScene(std::move(scene)); });
+}
+
+void WarpView::showScene(Maybe<WarpScene> scene) {
+  shown_ = wanted_.value();
+  canvas_->setScene(std::move(scene));
   refreshSteppers();
 }
 
 void WarpView::stepWarp(std::int64_t by) {
-  if (!canvas_->scene() || !experiment_) return;
+  if (!canvas_->scene()) return;
   WarpScene scene = *canvas_->scene();
-  const auto count = static_cast<std::int64_t>(requestCount(launch_));
+  const auto count = static_cast<std::int64_t>(requestCount(shown_.launch));
   const auto number = wrapped(static_cast<std::int64_t>(scene.request.number) + by, count);
-  scene.request = warpRequest(*experiment_, launch_, arch_, number);
+  scene.request = warpRequest(shown_.experiment, shown_.launch, shown_.arch, number);
   scene.pass.reset();
   canvas_->setScene({std::move(scene)});
   refreshSteppers();
@@ -80,7 +98,7 @@ void WarpView::refreshSteppers() {
   passes_->setVisible(static_cast<bool>(scene));
   if (!scene) return;
   const WarpRequest& request = scene->request;
-  warps_->setState(QString("warp %1").arg(request.number), requestCount(launch_) > 1);
+  warps_->setState(QString("warp %1").arg(request.number), requestCount(shown_.launch) > 1);
   warps_->setToolTip(plainTip(QString("Warp %1 of block %2, on trip %3 through the loop.")
                                   .arg(request.warp)
                                   .arg(request.block)
@@ -92,7 +110,7 @@ void WarpView::refreshSteppers() {
 }
 
 void WarpView::keyPressEvent(QKeyEvent* event) {
-  const auto warps = canvas_->scene() ? static_cast<std::int64_t>(requestCount(launch_)) : 0;
+  const auto warps = canvas_->scene() ? static_cast<std::int64_t>(requestCount(shown_.launch)) : 0;
   const std::int64_t jump = std::max<std::int64_t>(1, warps / kJumpsThroughLaunch);
   switch (event->key()) {
     case Qt::Key_Up: stepWarp(-1); break;

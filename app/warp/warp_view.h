@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "experiment/arch.h"
-#include "experiment/experiment.h"
+#include "code/latest_job.h"
+#include "experiment/result.h"
 #include "theme/card.h"
+#include "warp/warp_scene.h"
 
 namespace atomlens {
 
@@ -21,6 +22,10 @@ class WarpView : public Card {
   // same again keeps the warp and the pass.
   void setExperiment(const Experiment& experiment, const Launch& launch, Arch arch);
 
+  // The same off the GUI thread, for indices that may be slow to work out.
+  void setExperimentSoon(const Experiment& experiment, const Launch& launch, Arch arch);
+  bool isBusy() const { return job_.isRunning(); }
+
   // Both count from 0 and wrap around; after the last pass come all passes at once.
   void stepWarp(std::int64_t by);
   void stepPass(int by);
@@ -31,14 +36,24 @@ class WarpView : public Card {
   void keyPressEvent(QKeyEvent* event) override;
 
  private:
+  struct Subject {
+    Experiment experiment;
+    Launch launch;
+    Arch arch;
+
+    Maybe<WarpScene> scene() const;
+    bool operator==(const Subject& other) const;
+  };
+
+  void showScene(Maybe<WarpScene> scene);
   void refreshSteppers();
 
   WarpCanvas* canvas_;
   Stepper* warps_;
   Stepper* passes_;
-  std::optional<Experiment> experiment_;
-  Launch launch_;
-  Arch arch_;
+  std::optional<Subject> wanted_;
+  Subject shown_;
+  LatestJob job_;
 };
 
 }  // namespace atomlens

@@ -17,7 +17,7 @@ class Worker {
       stop_ = job->stop;
       std::visit([this](const auto& request) { answer(request); }, job->request);
       channel_.send(protocol::Done{});
-      malloc_trim(0);  // each thread's arena would keep the most that it ever held
+      malloc_trim(0);
     }
   }
 
@@ -108,6 +108,9 @@ class Worker {
 
 }  // namespace
 
-void serve() { Worker().serve(); }
+void serve() {
+  mallopt(M_ARENA_MAX, 1);  // malloc_trim() leaves other arenas the most that they ever held
+  Worker().serve();
+}
 
 }  // namespace atomlens
