@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "analysis/sweep_point.h"
 #include "cli/experiment_flags.h"
 #include "cli/output_flag.h"
 #include "experiment/text.h"
@@ -42,7 +43,9 @@ class PredictCommand final : public Command {
     }
     const ExplainedResult modelled{result, explain(result, {calibration})};
     fmt::print("{}", json_ ? reportJson({&modelled, 1}) : reportText(modelled));
-    for (const std::string& output : outputs_) saveReport(output, {.results = {modelled}});
+    const ExplainedResult onItsGpu{modelledResult(result.experiment, calibration.gpu),
+                                   modelled.explanation};
+    for (const std::string& output : outputs_) saveReport(output, {.results = {onItsGpu}});
     return 0;
   }
 

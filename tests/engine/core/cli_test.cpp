@@ -22,6 +22,13 @@ TEST(CommandLine, NamesAStrayWordAndWhatWasMeant) {
   EXPECT_EQ(runCli("help run").output, runCli("run --help").output);
 }
 
+TEST(PredictCommand, SavesAStudyThatKeepsItsGpu) {
+  const TemporaryFolder folder;
+  const std::string study = shellLine({folder.path() / "model.atomlens"});
+  const nlohmann::json printed = cliResult("predict --model h200 -o " + study);
+  EXPECT_EQ(cliResult("show " + study)["time"], printed["time"]);
+}
+
 TEST(RunCommand, OffersRemediesThatWorkWithoutAGpuWhereItUsedNone) {
   EXPECT_THAT(runCli("run --recorded h100 --pattern same --opaque").output,
               testing::HasSubstr(": atomlens-cli predict --pattern same"));
