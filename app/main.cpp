@@ -21,7 +21,7 @@ void choosePlatform(const LaunchOptions& options) {
   if (!qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) return;
   if (options.isBatch()) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
-    // It has no windows to manage and no session, and would say so.
+    // It has no windows to manage and no desktop, and would say so.
     qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& text) {
       if (type != QtWarningMsg) std::fprintf(stderr, "%s\n", qUtf8Printable(text));
     });

@@ -38,7 +38,7 @@ void Badge::setText(const QString& text, Tone tone, const QString& help) {
 }
 
 void Badge::setSource(Source source) {
-  constexpr std::array kMeanings = {"Measured on this GPU, in this session.",
+  constexpr std::array kMeanings = {"Measured on this GPU, since the window opened.",
                                     "Measured earlier by AtomLens on the GPU that is named.",
                                     "Predicted by the model; nothing was run.",
                                     "Quoted from the source that is cited."};
