@@ -29,6 +29,7 @@ std::unique_ptr<QWidget> showWaitingCard(QWidget& window, const QString& doing) 
   auto card = std::make_unique<QFrame>(&window);
   card->setObjectName("waiting");
   card->setProperty("card", true);
+  card->setProperty("flash", true);  // its frame sets it off from the cards beneath
   auto* bar = new QProgressBar;
   bar->setRange(0, 0);
   bar->setFixedWidth(theme().px(260));
