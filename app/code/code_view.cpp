@@ -189,7 +189,7 @@ void CodeView::arrange() {
         QFontMetrics(theme().font(TextRole::Title))
             .elidedText(second_->title.isEmpty() ? qs(second_->arch.name()) : second_->title,
                         Qt::ElideRight, theme().px(160));
-    secondTitle_->setText(QString(title).replace('&', "&&"));
+    secondTitle_->setText(withoutMnemonic(title));
     card(Pane::Second).setTitle(hasMenu ? "" : title);
     card(Pane::Second).setHelp(sassHelp(*second_));
   }

@@ -78,9 +78,8 @@ void addPinChoices(QMenu& menu, Context& context) {
     const QString name =
         QFontMetrics(menu.font())
             .elidedText(qs(describe(pin->experiment)), Qt::ElideRight, theme().px(360));
-    QAction* action =
-        menu.addAction(QString("Pin %1 · ").arg(++number) + QString(name).replace('&', "&&"),
-                       [&pins, pin] { pins.setBeside(pin); });
+    QAction* action = menu.addAction(QString("Pin %1 · ").arg(++number) + withoutMnemonic(name),
+                                     [&pins, pin] { pins.setBeside(pin); });
     action->setToolTip(
         plainTip(qs(pin->gpu ? pin->gpu->name + ", " : "") + qs(sourceName(pin->source))));
     action->setCheckable(true);

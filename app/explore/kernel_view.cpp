@@ -98,10 +98,8 @@ QStandardItem* siteItem(const sass::Kernel& kernel, const sass::Site& site) {
 }
 
 QStandardItem* findingItem(const Finding& finding) {
-  constexpr std::array kTones = {Tone::Bad, Tone::Caution, Tone::Neutral, Tone::Good};
-  QStandardItem* item =
-      chipItem(qs(finding.title), qs(finding.text), qs(severityName(finding.severity)),
-               kTones.at(static_cast<std::size_t>(finding.severity)));
+  QStandardItem* item = chipItem(qs(finding.title), qs(finding.text),
+                                 qs(severityName(finding.severity)), toneOf(finding.severity));
   for (const Evidence& evidence : finding.evidence) {
     if (const auto* shown = std::get_if<InstructionEvidence>(&evidence.what)) {
       item->setData(QVariant::fromValue(shown->instruction), kInstructionRole);

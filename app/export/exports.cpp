@@ -145,7 +145,7 @@ void addCopyActions(Shell& shell, QMenu& menu) {
   QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&shell, &menu] {
     menu.clear();
     for (const Figure& figure : pageFigures(shell)) {
-      menu.addAction(QString(figure.title).replace('&', "&&"), [&shell, figure] {
+      menu.addAction(withoutMnemonic(figure.title), [&shell, figure] {
         shell.attempt(
             [&] { QApplication::clipboard()->setImage(pictureImage(figure, kUsualPictureScale)); });
       });

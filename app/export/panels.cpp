@@ -171,14 +171,13 @@ Panel findingsPanel(std::span<const Finding> findings, int width) {
       QSize(width, height),
       [=, shown = std::vector(findings.begin(), findings.end())](QPainter& painter,
                                                                  const QRect& area) {
-        constexpr std::array kTones = {Tone::Bad, Tone::Caution, Tone::Neutral, Tone::Good};
         QRect rest = area.adjusted(indent, 0, 0, 0);
         for (const Finding& finding : shown) {
           const int top = rest.top();
           paintWrapped(painter, rest, qs(finding.title), TextRole::Strong, theme().colours().text);
           paintWrapped(painter, rest, qs(finding.text), TextRole::Prose, theme().colours().muted);
           painter.fillRect(area.left(), top + 1, theme().px(3), rest.top() - top - 1,
-                           colourOf(kTones.at(static_cast<std::size_t>(finding.severity))));
+                           colourOf(toneOf(finding.severity)));
           rest.translate(0, gap);
         }
       }};

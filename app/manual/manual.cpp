@@ -5,7 +5,6 @@
 #include <QDir>
 #include <QListWidget>
 #include <QRegularExpression>
-#include <QScrollBar>
 #include <QTextBlock>
 #include <QTextBrowser>
 #include <QTextTable>

@@ -20,7 +20,7 @@ class SeverityMark : public QWidget {
   SeverityMark() { setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed); }
 
   void setSeverity(Severity severity) {
-    severity_ = static_cast<std::size_t>(severity);
+    severity_ = severity;
     setToolTip(capitalised(qs(severityName(severity))));
     update();
   }
@@ -29,10 +29,9 @@ class SeverityMark : public QWidget {
 
  protected:
   void paintEvent(QPaintEvent* /*event*/) override {
-    constexpr std::array kTones = {Tone::Bad, Tone::Caution, Tone::Neutral, Tone::Good};
     constexpr std::array kSigns = {"!", "!", "i", "✓"};
-    const QColor ink = colourOf(kTones.at(severity_));
-    const bool solid = severity_ == 0;
+    const QColor ink = colourOf(toneOf(severity_));
+    const bool solid = toneOf(severity_) == Tone::Bad;
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
@@ -42,11 +41,11 @@ class SeverityMark : public QWidget {
     font.setWeight(QFont::Bold);
     painter.setFont(font);
     painter.setPen(solid ? theme().colours().card : ink);
-    painter.drawText(rect(), Qt::AlignCenter, kSigns.at(severity_));
+    painter.drawText(rect(), Qt::AlignCenter, kSigns.at(static_cast<std::size_t>(severity_)));
   }
 
  private:
-  std::size_t severity_ = 0;
+  Severity severity_{};
 };
 
 namespace {
@@ -57,8 +56,6 @@ QLabel* makeParagraph(TextRole role) {
   label->setTextInteractionFlags(Qt::TextSelectableByMouse);
   return label;
 }
-
-QString buttonText(const std::string& text) { return qs(text).replace('&', "&&"); }
 
 }  // namespace
 
@@ -99,7 +96,7 @@ void FindingItem::setFinding(const Finding& finding) {
   text_->setText(qs(finding.text));
   remedy_->setVisible(finding.remedy.has_value());
   if (finding.remedy) {
-    remedy_->setText(buttonText(finding.remedy->label + " →"));
+    remedy_->setText(withoutMnemonic(qs(finding.remedy->label + " →")));
     remedy_->setToolTip(plainTip(capitalised(qs(describe(finding.remedy->experiment)))));
   }
   for (std::size_t k = links_.size(); k < finding.evidence.size(); ++k) {
@@ -110,7 +107,7 @@ void FindingItem::setFinding(const Finding& finding) {
     links_[k]->setVisible(k < finding.evidence.size());
     if (k >= finding.evidence.size()) continue;
     const Evidence& evidence = finding.evidence[k];
-    links_[k]->setText(buttonText(evidence.label));
+    links_[k]->setText(withoutMnemonic(qs(evidence.label)));
     links_[k]->setToolTip(evidence.source
                               ? "Show this " + qs(sourceName(*evidence.source)) + " figure"
                               : "Show this instruction");

@@ -139,7 +139,7 @@ std::vector<ResultPtr> StudyDocument::onShow() const {
     const ResultPtr result = context_.runner().find(context_.gpu(), each.experiment);
     if (result && result->timing) take(result);
   }
-  for (const ResultPtr& run : shownSweep(shell_).runs) take(run);
+  for (const ResultPtr& run : shownSweepRuns(shell_)) take(run);
   if (const OutcomePtr outcome = context_.outcome(); outcome && outcome->refused.empty()) {
     auto chosen = std::make_shared<Result>(outcome->result);
     if (!chosen->gpu && !chosen->failure) chosen->gpu = context_.gpu().gpu;
@@ -154,7 +154,7 @@ SharedStudy StudyDocument::snapshot() {
                      .selection = savedSelection(context_),
                      .otherKeys = otherKeys_},
                     runs_};
-  for (const QString& axis : shownSweep(shell_).over) study.rest.over.push_back(axis.toStdString());
+  for (const QString& axis : shownSweepAxes(shell_)) study.rest.over.push_back(axis.toStdString());
   for (const ResultPtr& result : onShow()) study.runs.put(result);
   for (const Pins::Pin& pin : pinsOf(context_).all())
     study.rest.pins.push_back(study.runs.put(pin));

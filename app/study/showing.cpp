@@ -16,8 +16,19 @@ constexpr std::size_t kMostInLineup = 16;
 
 // For results that name no GPU: another of the study's, else the one that `predict` assumes.
 Gpu standInGpu(const StudyRuns& runs) {
-  const std::vector<Gpu> gpus = runs.gpus();
-  return gpus.empty() ? shippedCalibration("h100").gpu : gpus.front();
+  for (const ResultPtr& run : runs.all()) {
+    if (run->gpu) return *run->gpu;
+  }
+  return shippedCalibration("h100").gpu;
+}
+
+Gpu gpuOf(const Result& run, const StudyRuns& runs) {
+  return run.gpu ? *run.gpu : standInGpu(runs);
+}
+
+// A later run takes the place of an earlier one, unless only that has a time.
+bool supersedes(const Result& later, const ResultPtr& earlier) {
+  return !earlier || later.timing || !earlier->timing;
 }
 
 // A study's runs on one GPU. Of several of an experiment it gives the wanted one, else the latest
@@ -65,7 +76,7 @@ class RunsOnGpu final : public RecordedRuns {
     if (wanted_ && keyOf(wanted_->experiment) == keyOf(experiment)) return wanted_;
     ResultPtr best;
     for (const ResultPtr& run : runs_->of(experiment)) {
-      if (ranHere(*run) && (!best || run->timing || !best->timing)) best = run;
+      if (ranHere(*run) && supersedes(*run, best)) best = run;
     }
     return best;
   }
@@ -142,8 +153,7 @@ ResultPtr openingResult(const StudyRuns& runs, const std::optional<SavedSelectio
     return best;
   }
   for (const ResultPtr& run : runs.of(saved->experiment)) {
-    if (run->gpu && run->gpu->name == saved->gpu && (!best || run->timing || !best->timing))
-      best = run;
+    if (run->gpu && run->gpu->name == saved->gpu && supersedes(*run, best)) best = run;
   }
   if (best) return best;
   Result modelled{.experiment = saved->experiment, .source = Source::Modelled};
@@ -176,12 +186,6 @@ const GpuChoice* choiceWith(const Context& context, const Result& result) {
 
 }  // namespace
 
-Result asRecorded(Result result) {
-  if (result.source == Source::Measured) result.source = Source::Recorded;
-  for (Code& code : result.code) code.source = Source::Recorded;
-  return result;
-}
-
 bool measuredHere(const Context& context, const Result& result) {
   const GpuChoice* gpu = choiceWith(context, result);
   return gpu && gpu->isLive();
@@ -204,7 +208,7 @@ void showStudy(const StudyDocument& document, const std::optional<SavedSelection
   const auto runs = std::make_shared<const StudyRuns>(document.runs());
   const ResultPtr opening = openingResult(*runs, selection);
   if (!opening) return gpus.dropStudies();
-  const Gpu first = opening->gpu.value_or(standInGpu(*runs));
+  const Gpu first = gpuOf(*opening, *runs);
   const auto onFirst = std::make_shared<RunsOnGpu>(runs, first, opening);
   {
     const QSignalBlocker quiet(gpus);
@@ -229,7 +233,7 @@ void showResult(const StudyDocument& document, const Result& result) {
     if (known == &context.gpu()) return context.select(next);
     return present(context, GpuChoice(*known), next);  // a copy, since the list changes
   }
-  const Gpu gpu = result.gpu.value_or(standInGpu(document.runs()));
+  const Gpu gpu = gpuOf(result, document.runs());
   const auto runs = std::make_shared<RunsOnGpu>(std::make_shared<StudyRuns>(document.runs()), gpu,
                                                 std::make_shared<Result>(result));
   present(context, entryFor(document, gpu, runs), next);

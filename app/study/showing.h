@@ -10,8 +10,6 @@ namespace atomlens {
 class Context;
 class StudyDocument;
 
-// What was measured before this window opened is a recording in it.
-Result asRecorded(Result result);
 bool measuredHere(const Context& context, const Result& result);
 
 SavedSelection savedSelection(const Context& context);

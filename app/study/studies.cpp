@@ -153,7 +153,7 @@ void addRecentStudies(Shell& shell, StudyDocument& document) {
     menu->clear();
     for (const QString& path : QSettings().value(kRecentKey).toStringList()) {
       if (!QFile::exists(path)) continue;
-      menu->addAction(QString(path).replace('&', "&&"),
+      menu->addAction(withoutMnemonic(path),
                       [path, &shell] { shell.attempt([&] { shell.openFile(path); }); });
     }
     if (menu->isEmpty()) menu->addAction("No studies yet")->setEnabled(false);

@@ -64,7 +64,7 @@ std::vector<SweepAxis> SweepForm::over() const {
   std::vector<SweepAxis> parsed;
   for (std::size_t k = 0; k < fields_.size() && !names_[k].isEmpty(); ++k) {
     try {
-      parsed.push_back(parseSweepAxis((names_[k] + "=" + fields_[k].values->text()).toStdString()));
+      parsed.push_back(parseSweepAxis(textOf(k).toStdString()));
     } catch (const Error&) {
       setProblem(fields_[k].values, true);
       throw;
@@ -73,11 +73,15 @@ std::vector<SweepAxis> SweepForm::over() const {
   return parsed;
 }
 
+QString SweepForm::textOf(std::size_t field) const {
+  return names_.at(field) + "=" + fields_.at(field).values->text();
+}
+
 QStringList SweepForm::typed() const {
   QStringList texts;
   if (!problem_->text().isEmpty()) return texts;
   for (std::size_t k = 0; k < fields_.size() && !names_[k].isEmpty(); ++k) {
-    texts << names_[k] + "=" + fields_[k].values->text();
+    texts << textOf(k);
   }
   return texts;
 }

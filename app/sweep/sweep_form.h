@@ -39,6 +39,7 @@ class SweepForm : public QWidget {
     QLineEdit* values;
   };
 
+  QString textOf(std::size_t field) const;
   void chooseAxis(std::size_t field, const QString& name);
   void showAxes(const std::array<QString, 2>& names);
 

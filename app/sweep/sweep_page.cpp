@@ -88,8 +88,9 @@ class SweepPage : public QWidget {
     form_->setOver(over);
   }
 
-  ShownSweep shown() const {
-    return isVisible() ? ShownSweep{form_->typed(), progress_.runs()} : ShownSweep();
+  QStringList shownAxes() const { return isVisible() ? form_->typed() : QStringList(); }
+  std::vector<ResultPtr> shownRuns() const {
+    return isVisible() ? progress_.runs() : std::vector<ResultPtr>();
   }
 
  protected:
@@ -204,6 +205,8 @@ void showSweep(Shell& shell, const QStringList& over) {
   shell.showPage("sweep");
 }
 
-ShownSweep shownSweep(const Shell& shell) { return sweepPageOf(shell).shown(); }
+QStringList shownSweepAxes(const Shell& shell) { return sweepPageOf(shell).shownAxes(); }
+
+std::vector<ResultPtr> shownSweepRuns(const Shell& shell) { return sweepPageOf(shell).shownRuns(); }
 
 }  // namespace atomlens

@@ -13,10 +13,8 @@ void addSweepPage(Shell& shell);
 // Opens the page on these axes, written as --over takes them. Throws BadInput.
 void showSweep(Shell& shell, const QStringList& over);
 
-struct ShownSweep {
-  QStringList over;             // empty unless the page is in sight
-  std::vector<ResultPtr> runs;  // of the points that have one
-};
-ShownSweep shownSweep(const Shell& shell);
+// Both are empty unless the page is in sight.
+QStringList shownSweepAxes(const Shell& shell);
+std::vector<ResultPtr> shownSweepRuns(const Shell& shell);
 
 }  // namespace atomlens

@@ -23,6 +23,11 @@ QColor colourOf(Tone tone) {
       static_cast<std::size_t>(tone));
 }
 
+Tone toneOf(Severity severity) {
+  return std::array{Tone::Bad, Tone::Caution, Tone::Neutral, Tone::Good}.at(
+      static_cast<std::size_t>(severity));
+}
+
 Badge::Badge(QWidget* parent) : QWidget(parent) {
   setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
 }

@@ -6,8 +6,11 @@
 
 namespace atomlens {
 
+enum class Severity;
+
 enum class Tone { Neutral, Accent, Good, Caution, Bad };
 QColor colourOf(Tone tone);
+Tone toneOf(Severity severity);
 
 // A word or two in a pill. It takes no room while its text is empty.
 class Badge : public QWidget {

@@ -15,4 +15,7 @@ inline QString capitalised(QString text) {
   return text;
 }
 
+// For a button or a menu, which would take an & for the mark of a shortcut.
+inline QString withoutMnemonic(QString text) { return text.replace('&', "&&"); }
+
 }  // namespace atomlens

@@ -17,11 +17,16 @@ constexpr std::string_view kRecordingFolder = "resources/recordings/";
 
 }  // namespace
 
+Result asRecorded(Result result) {
+  if (result.source == Source::Measured) result.source = Source::Recorded;
+  for (Code& code : result.code) code.source = Source::Recorded;
+  return result;
+}
+
 Recording::Recording(std::vector<Result> results) : results_(std::move(results)) {
   for (std::size_t position = 0; position < results_.size(); ++position) {
     Result& result = results_[position];
-    if (result.source == Source::Measured) result.source = Source::Recorded;
-    for (Code& code : result.code) code.source = Source::Recorded;
+    result = asRecorded(std::move(result));
     positions_.emplace(keyOf(result.experiment), position);
     if (result.experiment.grid || !result.gpu) continue;
     Experiment spelledOut = result.experiment;

@@ -13,6 +13,9 @@ namespace atomlens {
 // A recording is a compressed study in resources/recordings/, named after its GPU.
 inline constexpr std::string_view kRecordingSuffix = ".atomlens.zst";
 
+// What was measured or compiled earlier is marked as recorded.
+Result asRecorded(Result result);
+
 // Results that AtomLens measured on one GPU and ships with; each is marked Source::Recorded.
 class Recording {
  public:

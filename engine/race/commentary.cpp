@@ -1,11 +1,11 @@
 #include "race/commentary.h"
-#include "model/expected_code.h"
 
 #include <fmt/core.h>
 
 #include "experiment/text.h"
 #include "experiment/types.h"
 #include "experiment/units.h"
+#include "model/expected_code.h"
 #include "race/key_sample.h"
 
 namespace atomlens::race {
