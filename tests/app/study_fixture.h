@@ -68,7 +68,7 @@ class StudyTest : public WindowTest {
   }
 
   void clickRow(QAbstractItemView& list, int row) {
-    QApplication::processEvents();
+    waitFor([&] { return row < list.model()->rowCount(); });  // runs are listed in batches
     QTest::mouseClick(list.viewport(), Qt::LeftButton, {},
                       list.visualRect(list.model()->index(row, 0)).center());
     settle();

@@ -153,6 +153,7 @@ TEST_F(StudyTest, AsksBeforeWritingOverAnotherWindowsChanges) {
 }
 
 TEST_F(StudyTest, ACrashedWindowsWorkIsOfferedAndALiveOnesIsNot) {
+  worker.set("no-gpu");  // or a new study would soon hold what the window measures
   const auto start = [this] {
     openSettled();
     rememberStudies(*shell, std::chrono::milliseconds(1));
