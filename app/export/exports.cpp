@@ -22,6 +22,7 @@
 #include "study/showing.h"
 #include "study/studies.h"
 #include "support/files.h"
+#include "sweep/sweep_page.h"
 #include "theme/text.h"
 
 namespace atomlens {
@@ -66,7 +67,8 @@ Report pageReport(const Shell& shell) {
   Report report{.title = reportTitle(study),
                 .results = requirePageResults(shell),
                 .notes = study.notes().toStdString(),
-                .selection = savedSelection(shell.context())};
+                .selection = savedSelection(shell.context()),
+                .over = shownSweepAxes(shell)};
   for (std::size_t k = 0; k < report.results.size(); ++k) {
     if (study.isPinned(report.results[k].result)) report.pins.push_back(k);
   }

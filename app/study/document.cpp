@@ -152,9 +152,9 @@ SharedStudy StudyDocument::snapshot() {
   collectMeasured();
   SharedStudy study{{.notes = notes_.toStdString(),
                      .selection = savedSelection(context_),
-                     .otherKeys = otherKeys_},
+                     .otherKeys = otherKeys_,
+                     .over = shownSweepAxes(shell_)},
                     runs_};
-  for (const QString& axis : shownSweepAxes(shell_)) study.rest.over.push_back(axis.toStdString());
   for (const ResultPtr& result : onShow()) study.runs.put(result);
   for (const Pins::Pin& pin : pinsOf(context_).all())
     study.rest.pins.push_back(study.runs.put(pin));

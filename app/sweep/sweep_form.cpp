@@ -77,11 +77,10 @@ QString SweepForm::textOf(std::size_t field) const {
   return names_.at(field) + "=" + fields_.at(field).values->text();
 }
 
-QStringList SweepForm::typed() const {
-  QStringList texts;
-  if (!problem_->text().isEmpty()) return texts;
+std::vector<std::string> SweepForm::typed() const {
+  std::vector<std::string> texts;
   for (std::size_t k = 0; k < fields_.size() && !names_[k].isEmpty(); ++k) {
-    texts << textOf(k);
+    texts.push_back(textOf(k).toStdString());
   }
   return texts;
 }

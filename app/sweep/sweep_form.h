@@ -22,8 +22,8 @@ class SweepForm : public QWidget {
   // Throws BadInput, and marks the field at fault.
   std::vector<SweepAxis> over() const;
 
-  // The same as it was typed, for setOver(); empty while it has a mistake.
-  QStringList typed() const;
+  // The same as it was typed, mistakes included.
+  std::vector<std::string> typed() const;
 
   // As --over takes them: "stride=1,2,4", "space". Throws BadInput.
   void setOver(const QStringList& over);

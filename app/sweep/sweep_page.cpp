@@ -88,7 +88,9 @@ class SweepPage : public QWidget {
     form_->setOver(over);
   }
 
-  QStringList shownAxes() const { return isVisible() ? form_->typed() : QStringList(); }
+  std::vector<std::string> shownAxes() const {
+    return isVisible() ? accepted_ : std::vector<std::string>();
+  }
   std::vector<ResultPtr> shownRuns() const {
     return isVisible() ? progress_.runs() : std::vector<ResultPtr>();
   }
@@ -153,6 +155,7 @@ class SweepPage : public QWidget {
     try {
       const Sweep wanted(context_.experiment(), form_->over());
       form_->showProblem({});
+      accepted_ = form_->typed();
       if (!isVisible()) {
         if (!progress_.has(wanted)) progress_.clear();
         return;
@@ -161,6 +164,7 @@ class SweepPage : public QWidget {
       progress_.start(wanted);
     } catch (const Error& error) {
       form_->showProblem(problemText(error));
+      accepted_.clear();
       // The last good sweep stays on show, but not with another GPU's figures.
       if (const std::optional<Sweep> last = progress_.sweep(); last && !progress_.has(*last)) {
         progress_.clear();
@@ -181,6 +185,8 @@ class SweepPage : public QWidget {
   Context& context_;
   SweepProgress progress_;
   std::vector<SweepAxis> shownOver_;
+  std::vector<std::string>
+      accepted_;  // the form may hold half-typed values, which must not be saved
   ElidedLabel* title_;
   ElidedLabel* caption_;
   SweepForm* form_;
@@ -205,7 +211,9 @@ void showSweep(Shell& shell, const QStringList& over) {
   shell.showPage("sweep");
 }
 
-QStringList shownSweepAxes(const Shell& shell) { return sweepPageOf(shell).shownAxes(); }
+std::vector<std::string> shownSweepAxes(const Shell& shell) {
+  return sweepPageOf(shell).shownAxes();
+}
 
 std::vector<ResultPtr> shownSweepRuns(const Shell& shell) { return sweepPageOf(shell).shownRuns(); }
 

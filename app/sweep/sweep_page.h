@@ -14,7 +14,7 @@ void addSweepPage(Shell& shell);
 void showSweep(Shell& shell, const QStringList& over);
 
 // Both are empty unless the page is in sight.
-QStringList shownSweepAxes(const Shell& shell);
+std::vector<std::string> shownSweepAxes(const Shell& shell);
 std::vector<ResultPtr> shownSweepRuns(const Shell& shell);
 
 }  // namespace atomlens

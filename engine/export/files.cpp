@@ -21,7 +21,7 @@ std::string chosenProgram(const std::filesystem::path& path, const Report& repor
 }
 
 Study studyIn(const Report& report) {
-  Study study{.pins = report.pins, .notes = report.notes, .selection = report.selection};
+  Study study = report.studyWithoutResults();
   for (const ExplainedResult& each : report.results) study.results.push_back(each.result);
   return study;
 }

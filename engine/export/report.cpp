@@ -29,20 +29,24 @@ bool Report::isPinned(std::size_t position) const { return std::ranges::count(pi
 
 std::string Report::stamp() const { return stampOf(results); }
 
+Study Report::studyWithoutResults() const {
+  return {.pins = pins, .notes = notes, .selection = selection, .over = over};
+}
+
 Report reportOf(Study study, std::string title) {
   Report report{.title = std::move(title),
                 .results = std::vector<ExplainedResult>(study.results.size()),
                 .pins = std::move(study.pins),
                 .notes = std::move(study.notes),
-                .selection = std::move(study.selection)};
+                .selection = std::move(study.selection),
+                .over = std::move(study.over)};
   parallelFor(report.results.size(),
               [&](std::size_t k) { report.results[k] = explained(std::move(study.results[k])); });
   return report;
 }
 
 std::string reportJson(const Report& report) {
-  Json json =
-      toJson(Study{.pins = report.pins, .notes = report.notes, .selection = report.selection});
+  Json json = toJson(report.studyWithoutResults());
   json["results"] = jsonArray(report.results);
   return jsonText(json, 1) + "\n";
 }

@@ -24,17 +24,19 @@ struct Report {
   std::string notes;
   std::optional<SavedSelection> selection;
   std::vector<Picture> pictures;
+  std::vector<std::string> over;  // as in Study
 
   // The position of the selected result, or of the only one.
   std::optional<std::size_t> chosen() const;
   bool isPinned(std::size_t position) const;
   std::string stamp() const;
+  Study studyWithoutResults() const;
 };
 
 // Explains the results, on every core.
 Report reportOf(Study study, std::string title);
 
-// reportJson() with the pins, the notes and the selection, so that it opens as the same study.
+// reportJson() with the pins, notes, selection and sweep, so that it opens as the same study.
 std::string reportJson(const Report& report);
 
 // A numbered row for each result, then the notes.

@@ -62,13 +62,17 @@ class SweepWindow : public WindowTest {
 TEST_F(SweepWindow, ComesBackFromAStudy) {
   const QTemporaryDir folder;
   openWithoutGpu();
-  exportPage(*shell, folder.filePath("strides.atomlens"), {}, 1);
-  openSettled();
-  shell->openFile(folder.filePath("strides.atomlens"));
-  settle();
-  EXPECT_EQ(shell->currentPage(), "sweep");
-  EXPECT_EQ(points().size(), 3);
-  EXPECT_EQ(countOf(Source::Recorded), 1);
+  QTest::keyClicks(&named<QLineEdit>("sweepValuesFirst"), ",2^");  // typed, but not entered
+  const QStringList files = {folder.filePath("strides.atomlens"), folder.filePath("strides.json")};
+  for (const QString& file : files) exportPage(*shell, file, {}, 1);
+  for (const QString& file : files) {
+    openSettled();
+    shell->openFile(file);
+    settle();
+    EXPECT_EQ(shell->currentPage(), "sweep");
+    EXPECT_EQ(points().size(), 3);
+    EXPECT_EQ(countOf(Source::Recorded), 1);
+  }
 }
 
 TEST_F(SweepWindow, OpensOnAFullRecordedChartWithoutAGpu) {

@@ -52,6 +52,16 @@ TEST_F(SweepCommands, ARecordedSweepMarksWhatItLacksAndSavesTheRest) {
                              HasSubstr("[2] The table needs")));
 }
 
+TEST_F(SweepCommands, EveryFileThatOpensAsAStudyKeepsTheSweep) {
+  report("printed.json", "sweep --over stride=1,2,4 --modelled h100 -o " + path("kept.atomlens") +
+                             " -o " + path("saved.json"));
+  report("shown.json", "show " + path("kept.atomlens") + " -o " + path("exported.json"));
+  for (const char* name :
+       {"printed.json", "kept.atomlens", "saved.json", "shown.json", "exported.json"}) {
+    EXPECT_THAT(loadStudy(path(name)).over, testing::ElementsAre("stride=1,2,4")) << name;
+  }
+}
+
 TEST_F(SweepCommands, AModelledSweepNeedsNothingAndWritesARowForEachPoint) {
   const std::string sweep = "sweep --over stride=1..8:x2 --modelled h100";
   const auto json = nlohmann::json::parse(readFile(report("m.json", sweep)));
