@@ -122,7 +122,7 @@ Keys loadKeys(const KeyFiles& files) {
   readNumbers({files.keys, files.column, files.keyType, "key"}, keys);
   if (set->count == 0) throw Error(ErrorKind::BadInput, files.keys + ": it has no keys");
   if (!files.values.empty() || !files.valueColumn.empty()) {
-    const std::string& path = files.values.empty() ? files.keys : files.values;
+    const std::string& path = files.valuesPath();
     ValueSink values(*set);
     readNumbers({path, files.valueColumn, files.valueType, "value"}, values);
     if (set->values.size() != set->count) {
@@ -138,6 +138,14 @@ Keys loadKeys(const KeyFiles& files) {
   }
   set->digest = digestOf(*set);
   return {set};
+}
+
+std::vector<std::string> numberColumnsOf(const std::string& path) {
+  try {
+    return readColumnNames(path);
+  } catch (const Error&) {
+    return {};
+  }
 }
 
 Experiment withKeys(Experiment experiment, const Keys& keys) {

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "experiment/experiment.h"
 
@@ -13,9 +14,11 @@ struct KeyFiles {
   std::string keys;
   std::string column;
   std::string keyType;
-  std::string values;  // by default the keys' file, if there is a value column
+  std::string values;
   std::string valueColumn;
   std::string valueType;
+
+  const std::string& valuesPath() const { return values.empty() ? keys : values; }
 };
 
 struct KeyFlag {
@@ -28,6 +31,10 @@ std::span<const KeyFlag> keyFlags();
 
 // Throws BadInput, naming the file and the position of a bad key.
 Keys loadKeys(const KeyFiles& files);
+
+// What `column` or `valueColumn` may be, going by the start of the file. Empty for one that is no
+// table or cannot be read.
+std::vector<std::string> numberColumnsOf(const std::string& path);
 
 // `experiment` on these keys, and on their values if they have any. Its count and table size go
 // back to their defaults, which follow from the keys.

@@ -5,6 +5,7 @@
 #include <iosfwd>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "experiment/error.h"
 
@@ -34,9 +35,13 @@ class NumberSink {
 // Throws BadInput, led by the file's path.
 void readNumbers(const NumberFile& file, NumberSink& sink);
 
+// Of a table's columns of numbers, each one's name or else its number. Throws BadInput.
+std::vector<std::string> readColumnNames(const std::string& path);
+
 // The formats. Their errors lack the path.
 void readNpy(std::istream& stream, std::uint64_t bytes, NumberSink& sink);
 void readRaw(std::istream& stream, std::uint64_t bytes, const NumberFile& file, NumberSink& sink);
 void readTable(std::string_view text, const NumberFile& file, NumberSink& sink);
+std::vector<std::string> tableColumnNames(std::string_view text);
 
 }  // namespace atomlens

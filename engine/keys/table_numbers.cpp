@@ -13,8 +13,7 @@ namespace {
 
 class TableReader {
  public:
-  TableReader(std::string_view text, const NumberFile& file, NumberSink& sink)
-      : rows_(text), file_(file), sink_(sink) {
+  TableReader(std::string_view text, const NumberFile& file) : rows_(text), file_(file) {
     TextRows tail = rows_.tail();
     while (const auto row = tail.next()) {
       if (row->isComment || numericColumns(*row).size() < numeric_.size()) continue;
@@ -24,25 +23,19 @@ class TableReader {
   }
 
   // A list rather than a table: every cell counts.
-  void readAll() {
+  void readAll(NumberSink& sink) {
     while (const auto row = rows_.next()) {
       for (std::size_t column = 0; !row->isComment && column < row->cells.size(); ++column) {
-        if (!row->cells[column].empty()) take(*row, column);
+        if (!row->cells[column].empty()) take(*row, column, sink);
       }
     }
   }
 
-  void read() {
+  void read(NumberSink& sink) {
     if (numeric_.empty()) refuse("it has no numbers");
-    std::optional<TextRow> row;
-    while ((row = rows_.next()) && !isData(*row)) {
-      // A row of units may follow the names.
-      const bool named =
-          header_.size() == width_ && columnNamed(file_.column.empty() ? file_.role : file_.column);
-      if (row->cells.size() >= width_ && !named) header_ = row->cells;
-    }
+    std::optional<TextRow> row = firstDataRow();
     if (row && file_.column.empty() && header_.size() != width_ && !TextRows(rows_).next()) {
-      for (std::size_t column = 0; column < row->cells.size(); ++column) take(*row, column);
+      for (std::size_t column = 0; column < row->cells.size(); ++column) take(*row, column, sink);
       return;
     }
     const std::size_t column = file_.column.empty() ? evidentColumn() : chosenColumn();
@@ -53,11 +46,34 @@ class TableReader {
         refuse(fmt::format("line {} has more numbers than the last lines; choose a column with {}",
                            row->line, file_.columnFlag()));
       }
-      take(*row, column);
+      take(*row, column, sink);
     }
   }
 
+  std::vector<std::string> columnNames() {
+    firstDataRow();
+    std::vector<std::string> names;
+    for (const std::size_t column : numeric_) {
+      const bool named = column < header_.size() && !header_[column].empty() &&
+                         columnNamed(header_[column]) == column;
+      names.push_back(named ? header_[column] : std::to_string(column + 1));
+    }
+    return names;
+  }
+
  private:
+  // Takes the header from the rows above it.
+  std::optional<TextRow> firstDataRow() {
+    std::optional<TextRow> row;
+    while ((row = rows_.next()) && !isData(*row)) {
+      // A row of units may follow the names.
+      const bool named =
+          header_.size() == width_ && columnNamed(file_.column.empty() ? file_.role : file_.column);
+      if (row->cells.size() >= width_ && !named) header_ = row->cells;
+    }
+    return row;
+  }
+
   [[noreturn]] static void refuse(const std::string& reason) {
     throw Error(ErrorKind::BadInput, reason);
   }
@@ -115,7 +131,7 @@ class TableReader {
                        file_.columnFlag(), choices()));
   }
 
-  void take(const TextRow& row, std::size_t column) {
+  void take(const TextRow& row, std::size_t column, NumberSink& sink) const {
     const std::string_view cell =
         column < row.cells.size() ? std::string_view(row.cells[column]) : "";
     const auto where = [&](std::size_t) { return fmt::format("line {}", row.line); };
@@ -124,12 +140,11 @@ class TableReader {
       refuse(fmt::format("{}: column {} holds {}, which is not a number", where(0), column + 1,
                          cell.empty() ? "nothing" : quotedText(cell)));
     }
-    sink_.take({&*number, 1}, where);
+    sink.take({&*number, 1}, where);
   }
 
   TextRows rows_;
   const NumberFile& file_;
-  NumberSink& sink_;
   std::vector<std::size_t> numeric_;  // the columns that hold numbers
   std::size_t width_ = 0;
   std::vector<std::string> header_;
@@ -140,11 +155,18 @@ class TableReader {
 void readTable(std::string_view text, const NumberFile& file, NumberSink& sink) {
   text = withoutByteOrderMark(text);
   if (!trimmed(text).starts_with('[') || !trimmed(text).ends_with(']'))
-    return TableReader(text, file, sink).read();
+    return TableReader(text, file).read(sink);
   std::string list(text);  // as JSON and Python print one
   std::ranges::replace_if(
       list, [](char c) { return c == '[' || c == ']' || c == ','; }, ' ');
-  TableReader(list, file, sink).readAll();
+  TableReader(list, file).readAll(sink);
+}
+
+std::vector<std::string> tableColumnNames(std::string_view text) {
+  text = withoutByteOrderMark(text);
+  if (trimmed(text).starts_with('[')) return {};
+  const NumberFile file{.role = "key"};
+  return TableReader(text, file).columnNames();
 }
 
 }  // namespace atomlens

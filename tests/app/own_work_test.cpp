@@ -78,7 +78,11 @@ TEST_F(OwnWorkTest, DroppedKeysAskForTheirColumnAndAreModelled) {
   shell->openFile(QString::fromStdString(inFolder("edges.csv")));
   settle();
   EXPECT_TRUE(named<QLabel>("keysStatus").text().contains("“Key column”: 'src', 'dst'"));
-  named<QLineEdit>("keys-column").setText("dst");
+  auto& columns = dynamic_cast<QComboBox&>(*named<QLineEdit>("keys-column").parent());
+  EXPECT_EQ(columns.count(), 2);
+  QTest::keyClick(&columns, Qt::Key_Down);
+  QTest::keyClick(&columns, Qt::Key_Down);
+  EXPECT_EQ(columns.currentText(), "dst");
   press("keysDialog", "Use these keys");
   settle();
   EXPECT_FALSE(named<QDialog>("keysDialog").isVisible());

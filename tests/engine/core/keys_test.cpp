@@ -76,6 +76,25 @@ TEST_F(KeyFile, AColumnIsChosenByNameOrNumber) {
   expectRefused("1 2 3\n4 5 6\n7\n", "--column");
 }
 
+TEST_F(KeyFile, OffersItsColumnsOfNumbers) {
+  using Names = std::vector<std::string>;
+  EXPECT_EQ(numberColumnsOf(saved("Edges\n\nsrc;label;dst\n1;a;5\n2;b;6\n")),
+            (Names{"src", "dst"}));
+  EXPECT_EQ(numberColumnsOf(saved(",bin,Bin\n0,1,5\n1,2,6\n")), (Names{"1", "bin", "3"}));
+  std::string tall;
+  for (int row = 0; row < 20'000; ++row) tall += "10 200 3000\n";
+  EXPECT_EQ(numberColumnsOf(saved(tall)), (Names{"1", "2", "3"}));
+  EXPECT_EQ(numberColumnsOf(saved(npy("|u1", "2,", "12"))), Names());
+  EXPECT_EQ(numberColumnsOf("absent.csv"), Names());
+}
+
+TEST_F(KeyFile, PastTheLimitIsNamedOnce) {
+  const std::string path = saved(std::string(1 << 17, '1'));
+  std::filesystem::resize_file(path, (1 << 30) + 1);
+  EXPECT_THAT([&] { loadKeys({.keys = path}); },
+              testing::ThrowsMessage<Error>(testing::StartsWith(path + ": 1 GiB is past")));
+}
+
 TEST_F(KeyFile, ABadKeyIsRefusedWithItsPosition) {
   expectRefused("key\n1\n\n-4\n", "line 4: the key -4 is negative");
   expectRefused("1\n2.5\n", "line 2: the key 2.5 is not whole");

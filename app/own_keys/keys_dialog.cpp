@@ -1,0 +1,142 @@
+#include "own_keys/keys_dialog.h"
+
+#include <QBoxLayout>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+
+#include "theme/select.h"
+#include "theme/text.h"
+#include "theme/theme.h"
+
+namespace atomlens {
+namespace {
+
+Maybe<Keys> tryLoading(const KeyFiles& files) {
+  try {
+    return {loadKeys(files)};
+  } catch (const std::exception& error) {
+    return {.whyAbsent = error.what()};
+  }
+}
+
+Select* makeColumnList() {
+  auto* list = new Select;
+  list->setEditable(true);
+  list->setInsertPolicy(QComboBox::NoInsert);
+  list->setCompleter(nullptr);
+  return list;
+}
+
+void listColumnsOf(const std::string& path, Select& list) {
+  std::vector<Select::Option> options;
+  for (const std::string& column : numberColumnsOf(path))
+    options.push_back({qs(column), qs(column)});
+  const QString typed = list.currentText();
+  list.setOptions(options, typed);
+  list.setEditText(typed);
+}
+
+}  // namespace
+
+KeysDialog::KeysDialog(QWidget* parent)
+    : QDialog(parent),
+      keyColumn_(makeColumnList()),
+      valueColumn_(makeColumnList()),
+      status_(makeLabel({}, TextRole::Body)) {
+  setObjectName("keysDialog");
+  setWindowTitle("Your own keys");
+  auto* form = new QFormLayout(this);
+  form->setSizeConstraint(QLayout::SetFixedSize);
+  for (const KeyFlag& flag : keyFlags()) form->addRow(qs(flag.label), makeField(flag));
+  status_->setObjectName("keysStatus");
+  status_->setWordWrap(true);
+  form->addRow(status_);
+  auto* cancel = new QPushButton("Cancel");
+  auto* use = new QPushButton("Use these keys");
+  use->setDefault(true);
+  setButtonRole(use, ButtonRole::Primary);
+  auto* buttons = new QHBoxLayout;
+  buttons->addStretch();
+  buttons->addWidget(cancel);
+  buttons->addWidget(use);
+  form->addRow(buttons);
+  connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
+  connect(use, &QPushButton::clicked, this, &KeysDialog::load);
+  connect(this, &QDialog::rejected, this, [this] { job_.cancel(); });
+}
+
+void KeysDialog::loadAs(const std::vector<std::string>& flags) {
+  for (std::size_t k = 0; k < fields_.size(); ++k) {
+    const auto flag = std::ranges::find(flags, "--" + std::string(keyFlags()[k].name));
+    fields_[k]->setText(flags.end() - flag > 1 ? qs(flag[1]) : QString());
+  }
+  open();
+  load();
+}
+
+QLayout* KeysDialog::makeField(const KeyFlag& flag) {
+  Select* list = flag.member == &KeyFiles::column        ? keyColumn_
+                 : flag.member == &KeyFiles::valueColumn ? valueColumn_
+                                                         : nullptr;
+  QLineEdit* field = fields_.emplace_back(list ? list->lineEdit() : new QLineEdit);
+  QWidget* control = list ? static_cast<QWidget*>(list) : field;
+  field->setObjectName("keys-" + qs(flag.name));
+  field->setPlaceholderText(qs(flag.help));
+  control->setAccessibleName(qs(flag.label));
+  control->setMinimumWidth(theme().px(440));
+  auto* row = new QHBoxLayout;
+  row->addWidget(control);
+  if (flag.member != &KeyFiles::keys && flag.member != &KeyFiles::values) return row;
+  connect(field, &QLineEdit::textChanged, this, &KeysDialog::offerColumns);
+  auto* browse = new QPushButton("Browse…");
+  browse->setAutoDefault(false);
+  connect(browse, &QPushButton::clicked, this, [this, field] {
+    if (const QString path = QFileDialog::getOpenFileName(this); !path.isEmpty())
+      field->setText(path);
+  });
+  row->addWidget(browse);
+  return row;
+}
+
+KeyFiles KeysDialog::files() const {
+  KeyFiles files;
+  for (std::size_t k = 0; k < fields_.size(); ++k)
+    files.*keyFlags()[k].member = fields_[k]->text().toStdString();
+  return files;
+}
+
+void KeysDialog::offerColumns() {
+  const KeyFiles named = files();
+  listColumnsOf(named.keys, *keyColumn_);
+  listColumnsOf(named.valuesPath(), *valueColumn_);
+}
+
+void KeysDialog::load() {
+  offerColumns();  // the file may have changed since it was named
+  setProblem(status_, false);
+  status_->setText("Reading…");
+  job_.start([named = files()](const std::stop_token&) { return tryLoading(named); },
+             [this](const Maybe<Keys>& keys) {
+               setProblem(status_, !keys);
+               showStatus(qs(keys.whyAbsent));
+               if (!keys) return;
+               emit loaded(*keys);
+               accept();
+             });
+}
+
+// The engine names flags. Here they are fields, and the one at issue gets the focus.
+void KeysDialog::showStatus(QString text) {
+  for (std::size_t k = fields_.size(); k-- > 0;) {
+    const QString flag = "--" + qs(keyFlags()[k].name);
+    if (!text.contains(flag)) continue;
+    text.replace(flag, "“" + qs(keyFlags()[k].label) + "”");
+    fields_[k]->setFocus();
+  }
+  status_->setText(text);
+}
+
+}  // namespace atomlens

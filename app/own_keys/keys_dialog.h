@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QDialog>
+#include <string>
+#include <vector>
+
+#include "code/latest_job.h"
+#include "keys/key_files.h"
+
+class QLabel;
+class QLineEdit;
+
+namespace atomlens {
+
+class Select;
+
+// Asks for a user's key files, and reads them off the GUI thread.
+class KeysDialog : public QDialog {
+  Q_OBJECT
+
+ public:
+  explicit KeysDialog(QWidget* parent);
+
+  // Stays in sight only if the file needs more to be said.
+  void loadAs(const std::vector<std::string>& flags);
+  bool isBusy() const { return job_.isRunning(); }
+
+ signals:
+  void loaded(const Keys& keys);
+
+ private:
+  QLayout* makeField(const KeyFlag& flag);
+  KeyFiles files() const;
+  void offerColumns();
+  void load();
+  void showStatus(QString text);
+
+  std::vector<QLineEdit*> fields_;  // in the order of keyFlags()
+  Select* keyColumn_;
+  Select* valueColumn_;
+  QLabel* status_;
+  LatestJob job_;
+};
+
+}  // namespace atomlens
