@@ -11,6 +11,7 @@
 #include "inspect/binary.h"
 #include "inspect/collector.h"
 #include "inspect/input.h"
+#include "inspect/templates.h"
 #include "support/parallel.h"
 #include "toolchain/disassembler.h"
 #include "toolchain/nvcc.h"
@@ -51,6 +52,7 @@ class Inspector {
     }
     inspection_.kernels = collector_.take();
     noticeUntraced();
+    noticeUninstantiated();
     return std::move(inspection_);
   }
 
@@ -62,6 +64,13 @@ class Inspector {
     for (const InspectedKernel& kernel : inspection_.kernels) {
       if (std::ranges::none_of(kernel.code, isUntraced)) continue;
       notice(quotedText(kernel.name) + " is too tangled to trace in full; loops may be missed.");
+    }
+  }
+
+  void noticeUninstantiated() {
+    for (const std::string& name : uninstantiated_) {
+      notice("The template " + quotedText(name) +
+             " was not compiled. Add a launch of it, or an explicit instantiation.");
     }
   }
 
@@ -106,6 +115,7 @@ class Inspector {
 
   void readSource(InspectInput input) {
     inspection_.cuda = std::move(input.bytes);
+    uninstantiated_ = kernelTemplatesIn(inspection_.cuda);
     NvccRequest request{
         .file = file_,
         .includeFolders = {options_.includeFolders.begin(), options_.includeFolders.end()},
@@ -178,7 +188,11 @@ class Inspector {
         continue;
       }
       std::vector<sass::Kernel> kernels = sass::parseListing(*listings[k]);
-      for (sass::Kernel& kernel : kernels) kernel.arch = cubins[k].arch;
+      for (sass::Kernel& kernel : kernels) {
+        kernel.arch = cubins[k].arch;
+        std::erase_if(uninstantiated_,
+                      [&](const std::string& name) { return instantiates(kernel.name, name); });
+      }
       collector_.add(std::move(kernels));
     }
   }
@@ -204,6 +218,8 @@ class Inspector {
   const InspectOptions& options_;
   KernelCollector collector_;
   Inspection inspection_;
+  std::vector<std::string>
+      uninstantiated_;  // the source's templates, until a kernel of each is read
 };
 
 }  // namespace

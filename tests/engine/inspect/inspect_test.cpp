@@ -118,6 +118,19 @@ TEST_F(Inspect, CompilesSourceWithItsHeadersAndMacros) {
               throwsError(ErrorKind::Failed, "Cancelled"));
 }
 
+TEST_F(Inspect, NamesATemplateThatWasNotCompiled) {
+  if (!hasTools()) GTEST_SKIP() << "needs nvcc, nvdisasm and cuobjdump";
+  const auto file = saved("templates.cu", R"(
+    // template <class T> __global__ void old(T* p) {}
+    /* template <class T> __global__ void older(T* p) {} */
+    template <class T> __device__ void step(T* p) { atomicAdd(p, 1); }
+    namespace own { template <class T> __global__ void add(T* p) { step(p); } }
+    template <int N = sizeof(int)>
+    __global__ void __launch_bounds__(256) ad (int* p, void (*f)(int)) { step(p + N); }
+    template __global__ void own::add<float>(float*);)");
+  EXPECT_THAT(inspect(file).notices, ElementsAre(testing::HasSubstr("template 'ad' was not")));
+}
+
 TEST_F(Inspect, FindsTheCubinsInABinary) {
   if (!hasTools()) GTEST_SKIP() << "needs nvcc, nvdisasm and cuobjdump";
   const auto build = [&](const std::string& kind, const std::string& code) {
