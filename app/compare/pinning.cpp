@@ -50,10 +50,9 @@ void addPinAction(Shell& shell) {
   QPushButton* button = shell.addToolAction(action);
   button->setObjectName("pin");
   const auto refresh = [=, &shell, &context, &pins] {
-    const bool showsNoRun =
-        QStringList{"race", "lowering", "inspect"}.contains(shell.currentPage());
-    const Maybe<Result> run =
-        showsNoRun ? Maybe<Result>::absent("This page shows no run to pin.") : runOnShow(context);
+    const Maybe<Result> run = shell.currentPageShowsRun()
+                                  ? runOnShow(context)
+                                  : Maybe<Result>::absent("This page shows no run to pin.");
     const bool pinned = run && pins.find(*run);
     const bool measuring = context.runner().isAwaited(context.gpu(), context.experiment());
     QString help = pinned

@@ -12,7 +12,8 @@ void addLoweringPage(Shell& shell) {
   shell.addPage({.id = "lowering",
                  .title = "Lowering",
                  .help = "What every operation and type compiles to, from Kepler to Blackwell.",
-                 .widget = page});
+                 .widget = page,
+                 .showsRun = false});
   shell.addBusyCheck([page] { return page->isFillingWhatIsInSight(); });
   QObject::connect(page, &LoweringPage::cellChosen, &shell,
                    [&shell](const Experiment& experiment, Arch arch) {
@@ -29,7 +30,8 @@ void addInspectPage(Shell& shell) {
   shell.addPage({.id = "inspect",
                  .title = "Inspect",
                  .help = "The atomics in your own source, binary or listing.",
-                 .widget = page});
+                 .widget = page,
+                 .showsRun = false});
   shell.addBusyCheck([page] { return page->isBusy(); });
   shell.addFileOpener({.description = "CUDA source, binaries and SASS listings",
                        .suffixes = {"cu", "cubin", "sass", "*"},

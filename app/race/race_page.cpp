@@ -252,8 +252,12 @@ class RacePage : public QWidget {
 
 void addRacePage(Shell& shell) {
   auto* page = new RacePage(shell);
-  shell.addPage({"race", "Race", "The ways to do this update, ranked; take the fastest with you.",
-                 page, true});
+  shell.addPage({.id = "race",
+                 .title = "Race",
+                 .help = "The ways to do this update, ranked; take the fastest with you.",
+                 .widget = page,
+                 .withForm = true,
+                 .showsRun = false});
   shell.addBusyCheck([page] { return page->isBusy(); });
 }
 

@@ -157,6 +157,8 @@ QString Shell::currentPage() const { return pages_.at(stack_->currentIndex()).id
 
 bool Shell::currentPageHasForm() const { return pages_.at(stack_->currentIndex()).withForm; }
 
+bool Shell::currentPageShowsRun() const { return pages_.at(stack_->currentIndex()).showsRun; }
+
 QAction* Shell::addMenuAction(Menu menu, const QString& text, const QKeySequence& shortcut,
                               const std::function<void()>& onTrigger) {
   auto* action = new QAction(text, this);

@@ -21,6 +21,7 @@ struct Page {
   QString help;
   QWidget* widget = nullptr;  // the shell takes it
   bool withForm = false;      // the experiment's form stays in sight beside it
+  bool showsRun = true;       // of the chosen experiment, so that it can be pinned
 };
 
 // A kind of file for File > Open, drag and drop, and the command line.
@@ -49,6 +50,7 @@ class Shell : public QMainWindow {
   void showPage(const QString& id);  // throws BadInput, listing the pages
   QString currentPage() const;
   bool currentPageHasForm() const;
+  bool currentPageShowsRun() const;
 
   // Adds above the menu's standard items. A shortcut works whether or not the top bar shows.
   QAction* addMenuAction(Menu menu, const QString& text, const QKeySequence& shortcut,
