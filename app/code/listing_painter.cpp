@@ -246,11 +246,20 @@ void ListingPainter::paintRail(const ListingRegion& region, const Pass& pass) co
   pass.painter.fillPath(ends, colour);
 }
 
-// A region whose caption is above the rows shown keeps its name in the top right corner.
+std::optional<int> ListingPainter::firstRowEndingBefore(double x, RowRange rows,
+                                                        const Pass& pass) const {
+  for (int row = rows.first; row <= rows.last; ++row) {
+    if (pass.textLeft + metrics_.horizontalAdvance(listing_.row(row).text) <= x) return row;
+  }
+  return std::nullopt;
+}
+
+// A region whose caption is above the rows shown keeps its name at the right of the first of its
+// rows that has room. Where none has, the code matters more.
 void ListingPainter::paintCaptions(const Pass& pass) const {
   QPainter& painter = pass.painter;
   painter.setFont(captionFont_);
-  int cornerRow = pass.rows.first;
+  int freeRow = pass.rows.first;
   for (const ListingRegion* region : pass.regions) {
     const QString& name = listing_.row(region->rows.first).text;
     const QColor colour = regionColour(region->kind, colours_);
@@ -260,10 +269,14 @@ void ListingPainter::paintCaptions(const Pass& pass) const {
     const double indent = railPasses ? gutterWidth() : 1.5 * padding_;
     QPointF pen = pass.rect(region->rows.first).topLeft() + QPointF(indent, pass.baseline);
     if (!pass.rows.contains(region->rows.first)) {
-      if (cornerRow > pass.rows.last) continue;
-      QRectF pill = pass.rect(cornerRow++).adjusted(0, 0, -3 * padding_, 0);
-      pill.setLeft(pill.right() - QFontMetricsF(captionFont_).horizontalAdvance(name) -
-                   3 * padding_);
+      const double right = pass.area.right() - 3 * padding_;
+      const double left =
+          right - QFontMetricsF(captionFont_).horizontalAdvance(name) - 3 * padding_;
+      const std::optional<int> row = firstRowEndingBefore(
+          left - padding_, {freeRow, std::min(region->rows.last, pass.rows.last)}, pass);
+      if (!row) continue;
+      freeRow = *row + 1;
+      const QRectF pill(left, pass.rect(*row).top(), right - left, rowHeight_);
       painter.setPen(Qt::NoPen);
       painter.setBrush(colours_.tinted(colour, 0.2));
       painter.drawRoundedRect(pill, padding_, padding_);

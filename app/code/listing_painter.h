@@ -46,6 +46,7 @@ class ListingPainter {
   void paintSelection(int row, const Pass& pass) const;
   void paintMargin(int row, const Pass& pass) const;
   void paintRail(const ListingRegion& region, const Pass& pass) const;
+  std::optional<int> firstRowEndingBefore(double x, RowRange rows, const Pass& pass) const;
   void paintCaptions(const Pass& pass) const;
 
   const Listing& listing_;

@@ -128,11 +128,8 @@ QWidget* makeTableCard(LessonPlayer& player) {
 
 QWidget* makeWarpCard(Context& context) {
   auto* view = new WarpView;
-  followResults(context, view, [view, &context] {
-    const Gpu& gpu = context.gpu().gpu;
-    view->setExperiment(context.experiment(), launchOf(context.experiment(), gpu.smCount),
-                        gpu.arch);
-  });
+  followResults(context, view,
+                [view, &context] { view->setExperiment(context.experiment(), context.gpu().gpu); });
   return view;
 }
 

@@ -17,6 +17,7 @@
 #include "support/files.h"
 #include "theme/text.h"
 #include "theme/theme.h"
+#include "warp/warp_view.h"
 
 namespace atomlens {
 namespace {
@@ -141,7 +142,10 @@ void addLessons(Shell& shell) {
       {kLessonsPage, "Lessons", "Questions to explore or teach with, step by step.", page});
   shell.addFileOpener(
       {"Lessons", {"toml"}, [&shell](const QString& path) { showLessonNamed(shell, path); }});
-  shell.addBusyCheck([&player] { return player.isBusy(); });
+  shell.addBusyCheck([page, &player] {
+    return player.isBusy() ||
+           std::ranges::any_of(page->findChildren<WarpView*>(), &WarpView::isBusy);
+  });
   addLessonMenu(shell, player, presenter);
   addLessonBanner(shell, player);
 }

@@ -26,6 +26,7 @@ QLayout* makeStageHeading(LessonPlayer& player, QWidget* stage) {
   title->setObjectName("lessonExperiment");
   title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   auto* row = new QHBoxLayout;
+  row->setSpacing(14);
   row->addWidget(title, 1);
   row->addWidget(legend);
   auto* column = new QVBoxLayout;

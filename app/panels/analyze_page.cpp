@@ -101,9 +101,7 @@ WarpView* makeWarpView(Shell& shell) {
   auto* view = new WarpView;
   shell.addBusyCheck([view] { return view->isBusy(); });
   followFromTheStart(context, *view, [view, &context] {
-    const Gpu& gpu = context.gpu().gpu;
-    view->setExperimentSoon(context.experiment(), launchOf(context.experiment(), gpu.smCount),
-                            gpu.arch);
+    view->setExperiment(context.experiment(), context.gpu().gpu);
   });
   return view;
 }

@@ -40,6 +40,7 @@ Heading::Heading(const Context& context)
   caption_->setObjectName("caption");
   title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   titleRow_->setContentsMargins(3, 0, 3, 0);
+  titleRow_->setSpacing(14);
   titleRow_->addWidget(title_, 1);
   auto* captionRow = new QHBoxLayout;
   captionRow->setContentsMargins(3, 0, 3, 0);

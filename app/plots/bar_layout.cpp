@@ -35,6 +35,12 @@ double reachOf(const Bar& bar) {
                    bar.spread ? bar.spread->second : 0});
 }
 
+double furthestOf(const Chart& chart) {
+  double furthest = chart.ceiling ? chart.ceiling->value : 0;
+  for (const Bar& bar : chart.bars) furthest = std::max(furthest, reachOf(bar));
+  return furthest;
+}
+
 AxisRange rangeOf(const Chart& chart, const QFont& font, double width) {
   std::vector<double> values;
   for (const Bar& bar : chart.bars) {
@@ -115,6 +121,9 @@ BarLayout::BarLayout(const Chart& chart, const QSize& size)
   if (std::ranges::any_of(chart.bars, [](const Bar& bar) { return bar.value.has_value(); })) {
     ticks =
         ticksOf(range, chart.logBase, std::max(1.0, plot.width() / (kTickRoom * theme().scale())));
+    // The rest of the axis is only room for labels, and could count to a million seconds.
+    const auto past = std::ranges::lower_bound(ticks, furthestOf(chart));
+    if (past != ticks.end()) ticks.erase(past + 1, ticks.end());
   }
 
   const auto rowCount = std::ranges::count_if(

@@ -49,6 +49,7 @@ class WarpDrawing {
     drawCurves(false);
     drawCurves(true);
     for (const WarpPart& part : layout_.parts) drawPart(part);
+    for (const WarpPart& part : layout_.parts) drawSparseNumber(part);
     for (const WarpPart& part : layout_.parts) drawCount(part);
     if (pointedAt_ != nullptr) {
       painter_.setPen(QPen(colours_.text, px(1.2)));
@@ -65,6 +66,10 @@ class WarpDrawing {
     font.setPixelSize(std::max(1, qRound(px(pixels))));
     font.setWeight(weight);
     painter_.setFont(font);
+  }
+
+  void setFontFor(const WarpPart& part) {
+    setFont(9, part.rect.width() < px(16) ? QFont::Normal : QFont::Medium);
   }
 
   double widthOf(const QString& text) const {
@@ -171,9 +176,25 @@ class WarpDrawing {
                                         : colours_.tinted(colour, picked ? 1
                                                                   : lit  ? strength
                                                                          : 0.3 * strength));
-    setFont(9, part.rect.width() < px(16) ? QFont::Normal : QFont::Medium);
+    setFontFor(part);
     const bool solid = picked || (lit && part.kind == Kind::Word);
     writeWithin(box, namesOf(part), solid ? colours_.card : lit ? colours_.text : colours_.faint);
+  }
+
+  // By the widest number, so that a row has all of its numbers or none.
+  bool holdsItsNumber(const WarpPart& part) const {
+    return widthOf("00") + px(1) <= boxOf(part).width();
+  }
+
+  // Where lanes and banks are too narrow for their numbers, a few have theirs across the
+  // neighbours.
+  void drawSparseNumber(const WarpPart& part) {
+    if (part.kind != Kind::Lane && part.kind != Kind::Bank) return;
+    setFontFor(part);
+    const auto every = std::bit_ceil(static_cast<unsigned>(std::ceil(px(20) / part.rect.width())));
+    if (holdsItsNumber(part) || part.number % every != 0) return;
+    writeWithin(part.rect.adjusted(-px(6), 0, px(6), 0), {QString::number(part.number)},
+                colours_.text);
   }
 
   static std::size_t firstOf(LaneSet lanes) {
@@ -201,7 +222,7 @@ class WarpDrawing {
     };
     switch (part.kind) {
       case Kind::Lane:
-      case Kind::Bank: return part.rect.width() >= px(12) ? QStringList{number} : QStringList{};
+      case Kind::Bank: return holdsItsNumber(part) ? QStringList{number} : QStringList{};
       case Kind::Sector: return part.lanes.any() ? named("sector ") : QStringList{};
       case Kind::Line: return named("line ");
       case Kind::Block: return {"block " + number, number};

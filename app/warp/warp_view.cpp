@@ -51,15 +51,8 @@ Maybe<WarpScene> WarpView::Subject::scene() const {
   }
 }
 
-void WarpView::setExperiment(const Experiment& experiment, const Launch& launch, Arch arch) {
-  const Subject subject{experiment, launch, arch};
-  if (std::exchange(wanted_, subject) == subject) return;
-  job_.cancel();
-  showScene(subject.scene());
-}
-
-void WarpView::setExperimentSoon(const Experiment& experiment, const Launch& launch, Arch arch) {
-  const Subject subject{experiment, launch, arch};
+void WarpView::setExperiment(const Experiment& experiment, const Gpu& gpu) {
+  const Subject subject{experiment, launchOf(experiment, gpu.smCount), gpu.arch};
   if (std::exchange(wanted_, subject) == subject) return;
   job_.start([subject](const std::stop_token&) { return subject.scene(); },
              [this](Maybe<WarpScene> scene) { showScene(std::move(scene)); });

@@ -15,15 +15,14 @@ class WarpCanvas;
 
 // Where the lanes of one warp go, and how the whole launch spreads over the table. All modelled.
 class WarpView : public Card {
+  Q_OBJECT
+
  public:
   explicit WarpView(QWidget* parent = nullptr);
 
-  // Shows the reason instead for an experiment that is illegal or has no index pattern. Giving the
-  // same again keeps the warp and the pass.
-  void setExperiment(const Experiment& experiment, const Launch& launch, Arch arch);
-
-  // The same off the GUI thread, for indices that may be slow to work out.
-  void setExperimentSoon(const Experiment& experiment, const Launch& launch, Arch arch);
+  // Works off the GUI thread, and shows the reason instead for an experiment that is illegal or has
+  // no index pattern. Giving the same again keeps the warp and the pass.
+  void setExperiment(const Experiment& experiment, const Gpu& gpu);
   bool isBusy() const { return job_.isRunning(); }
 
   // Both count from 0 and wrap around; after the last pass come all passes at once.

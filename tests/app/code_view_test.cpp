@@ -237,6 +237,23 @@ TEST_F(CodeViewTest, PaintsARangeOfRowsAsVectorText) {
                                                   testing::Not(Says("EXIT"))));
 }
 
+TEST_F(CodeViewTest, ALoopsNameNeverCoversItsCode) {
+  const int atomic = rowWith(hopper, "ATOMS");
+  const ListingPainter listing(hopper.listing());
+  const auto drawn = [&](double spareWidth) {
+    QBuffer svg;
+    QSvgGenerator generator;
+    generator.setOutputDevice(&svg);
+    QPainter painter(&generator);
+    const QSizeF size = listing.naturalSize({atomic, atomic}) + QSizeF(spareWidth, 0);
+    listing.paint(painter, {{}, size}, {atomic, atomic});
+    painter.end();
+    return QString(svg.data());
+  };
+  EXPECT_THAT(drawn(0), testing::Not(Says("CAS retry loop")));
+  EXPECT_THAT(drawn(200), Says("CAS retry loop"));
+}
+
 TEST(CudaListing, ReadsSourceAsEditorsSaveIt) {
   const Listing listing = cudaListing(
       "\xEF\xBB\xBF/* atomicAdd(a, 1)\r\n atomicOr(a, 1) */\r\n\tputs(\"atomicSub(\");\r\n"

@@ -16,7 +16,8 @@ class WarpViewTest : public testing::Test {
   WarpViewTest() { showAt(view, 560, 190); }
 
   QString reading(const Experiment& experiment) {
-    view.setExperiment(experiment, launchOf(experiment, 132), {90});
+    view.setExperiment(experiment, {.arch = {90}, .smCount = 132});
+    EXPECT_TRUE(QTest::qWaitFor([this] { return !view.isBusy(); }, 60'000));
     return canvas.caption();
   }
 

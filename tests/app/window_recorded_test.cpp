@@ -9,6 +9,7 @@
 #include "code/listing_card.h"
 #include "io/calibrations.h"
 #include "io/study.h"
+#include "plots/bar_layout.h"
 #include "shell/launch_options.h"
 #include "shell/remembered_layout.h"
 #include "shell/screenshot.h"
@@ -219,6 +220,15 @@ TEST_F(RecordedWindow, RemembersItsLayout) {
   settle();
   EXPECT_EQ(named<QSplitter>("analyzeWhy").sizes(), sizes);
   QSettings().clear();
+}
+
+TEST(BarLayout, HasNoTicksInTheRoomForLabels) {
+  const Chart chart{
+      .bars = {{.row = "fast", .value = 30, .label = "30 µs"},
+               {.row = "slow", .value = 2e7, .label = "≈ 20 s · from 2^17 operations"}}};
+  const BarLayout layout(chart, {320, 200});
+  ASSERT_GT(layout.range.upper, 1e13);
+  EXPECT_EQ(std::ranges::count_if(layout.ticks, [](double tick) { return tick >= 2e7; }), 1);
 }
 
 TEST(LaunchOptions, TakesAnExperimentAndNamesABadFlag) {
