@@ -54,9 +54,7 @@ class TableReader {
     firstDataRow();
     std::vector<std::string> names;
     for (const std::size_t column : numeric_) {
-      const bool named = column < header_.size() && !header_[column].empty() &&
-                         columnNamed(header_[column]) == column;
-      names.push_back(named ? header_[column] : std::to_string(column + 1));
+      names.push_back(isNamed(column) ? header_[column] : std::to_string(column + 1));
     }
     return names;
   }
@@ -99,10 +97,16 @@ class TableReader {
     return found == header_.end() ? std::nullopt : std::optional(found - header_.begin());
   }
 
+  bool isNamed(std::size_t column) const {
+    return column < header_.size() && !header_[column].empty() &&
+           columnNamed(header_[column]) == column;
+  }
+
   std::string choices() const {
     std::vector<std::string> names;
-    for (std::size_t k = 0; k < std::min<std::size_t>(header_.size(), 12); ++k)
-      names.push_back(quotedText(header_[k]));
+    for (const std::size_t column : numeric_) {
+      if (isNamed(column) && names.size() < 12) names.push_back(quotedText(header_[column]));
+    }
     return fmt::format("{}a number from 1 to {}", names.empty() ? "" : join(names, ", ") + " or ",
                        width_);
   }

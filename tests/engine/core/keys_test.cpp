@@ -72,6 +72,7 @@ TEST_F(KeyFile, AColumnIsChosenByNameOrNumber) {
   EXPECT_EQ(keysIn(table, {.column = "DST"}), (Numbers{5, 6}));
   EXPECT_EQ(keysIn(table, {.column = "1"}), (Numbers{1, 2}));
   expectRefused(table, "choose one with --column: 'src', 'dst'");
+  expectRefused("src,label,dst\n1,a,5\n", "--column: 'src', 'dst' or a number from 1 to 3");
   expectRefused(table, "no column 'x'", {.column = "x"});
   expectRefused("1 2 3\n4 5 6\n7\n", "--column");
 }
