@@ -9,6 +9,7 @@
 #include "experiment/version.h"
 #include "export/exports.h"
 #include "keys/key_files.h"
+#include "support/files.h"
 #include "theme/text.h"
 
 namespace atomlens {
@@ -143,7 +144,13 @@ void parseLook(const QCommandLineParser& parser, LaunchOptions& options) {
 
 void parseExports(const QCommandLineParser& parser, LaunchOptions& options) {
   options.exports = parser.values("export");
-  for (const QString& file : options.exports) requireExportable(file);
+  QStringList inputs = {parser.value("keys"), parser.value("values")};
+  if (!options.file.endsWith(".atomlens", Qt::CaseInsensitive))
+    inputs << options.file;  // else it is saved
+  for (const QString& file : options.exports) {
+    requireExportable(file);
+    for (const QString& input : inputs) requireOtherFile(file.toStdString(), input.toStdString());
+  }
   options.figure = parser.value("figure").toLower();
   for (const char* flag : {"figure", "export-scale"}) {
     if (parser.isSet(flag) && options.exports.isEmpty())

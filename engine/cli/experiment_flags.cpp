@@ -4,6 +4,7 @@
 
 #include "experiment/legality.h"
 #include "experiment/text.h"
+#include "support/files.h"
 
 namespace atomlens::cli {
 namespace {
@@ -47,11 +48,22 @@ std::vector<Setting> ExperimentFlags::settings() const {
   return settings;
 }
 
-Experiment ExperimentFlags::asGiven() const {
+KeyFiles ExperimentFlags::keyFiles() const {
   KeyFiles files;
   for (std::size_t k = 0; k < keyFlags_.size(); ++k)
     files.*keyFlags()[k].member = keyFlags_[k].value_or("");
-  return withSettings(experimentOn(files), settings());
+  return files;
+}
+
+void ExperimentFlags::requireApartFromKeys(const std::vector<std::string>& outputs) const {
+  const KeyFiles files = keyFiles();
+  for (const std::string& output : outputs) {
+    for (const std::string& input : {files.keys, files.values}) requireOtherFile(output, input);
+  }
+}
+
+Experiment ExperimentFlags::asGiven() const {
+  return withSettings(experimentOn(keyFiles()), settings());
 }
 
 Experiment ExperimentFlags::experiment() const {

@@ -26,10 +26,15 @@ class ExperimentFlags {
   // no effect.
   Experiment experiment() const;
 
+  // Throws BadInput for one that would replace a key file.
+  void requireApartFromKeys(const std::vector<std::string>& outputs) const;
+
   // Empty when --arch was not given. Throws BadInput.
   std::vector<Arch> archs() const;
 
  private:
+  KeyFiles keyFiles() const;
+
   struct Given {
     std::optional<std::string> value;
     bool switchedOn = false;

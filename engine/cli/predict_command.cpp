@@ -32,6 +32,7 @@ class PredictCommand final : public Command {
   }
 
   int run() override {
+    choice_.requireApartFromKeys(outputs_);
     const Calibration calibration =
         inContext("--gpu", [this] { return calibrationNamed(gpu_.value_or(kDefaultCalibration)); });
     Result result{.experiment = choice_.experiment(), .source = Source::Modelled};

@@ -50,6 +50,7 @@ class RaceCommand final : public Command {
   }
 
   int run() override {
+    if (output_) choice_.requireApartFromKeys({*output_});
     const race::Job job(choice_.experiment());
     const race::Options options = chosenOptions();
     const std::optional<race::Strategy> exported = chosenExport(options);

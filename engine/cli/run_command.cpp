@@ -29,6 +29,7 @@ class RunCommand final : public Command {
   }
 
   int run() override {
+    experiment_.requireApartFromKeys(outputs_);
     const Experiment experiment = experiment_.experiment();
     const RunOptions options = measuring_.options();
     print_.check();

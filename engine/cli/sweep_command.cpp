@@ -74,6 +74,7 @@ class SweepCommand final : public Command {
   }
 
   int run() override {
+    experiment_.requireApartFromKeys(outputs_);
     if (json_ && csv_) throw Error(ErrorKind::BadInput, "give only one of --json and --csv");
     if (recorded_ && modelled_) {
       throw Error(ErrorKind::BadInput, "give only one of --recorded and --modelled");

@@ -91,6 +91,13 @@ void writePieces(const std::filesystem::path& path, const Pieces& pieces) {
   require(std::rename(draft.c_str(), target.c_str()) == 0);
 }
 
+void requireOtherFile(const std::filesystem::path& output, const std::filesystem::path& input) {
+  std::error_code absent;
+  if (!std::filesystem::equivalent(output, input, absent)) return;
+  throw Error(ErrorKind::BadInput,
+              output.string() + ": is also an input, and would be lost; write to another file.");
+}
+
 std::filesystem::path programFolder() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path();
 }

@@ -21,6 +21,9 @@ std::ifstream openFile(const std::filesystem::path& path, std::uintmax_t maxByte
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
 void writePieces(const std::filesystem::path& path, const Pieces& pieces);
 
+// Throws BadInput where writing `output` would replace `input`, under whatever name.
+void requireOtherFile(const std::filesystem::path& output, const std::filesystem::path& input);
+
 // The folder of the running program.
 std::filesystem::path programFolder();
 

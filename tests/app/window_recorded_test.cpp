@@ -231,6 +231,12 @@ TEST(BarLayout, HasNoTicksInTheRoomForLabels) {
   EXPECT_EQ(std::ranges::count_if(layout.ticks, [](double tick) { return tick >= 2e7; }), 1);
 }
 
+TEST(LaunchOptions, RefusesToExportOverWhatItOpens) {
+  const QString source = view_tests::fixturePath("global_i32.cu").c_str();
+  EXPECT_THROW(parseLaunchOptions({"atomlens", source, "--export", source}), Error);
+  EXPECT_NO_THROW(parseLaunchOptions({"atomlens", source, "--export", "other.cu"}));
+}
+
 TEST(LaunchOptions, TakesAnExperimentAndNamesABadFlag) {
   const auto parse = [](const QString& line) {
     return parseLaunchOptions(("atomlens " + line).split(' '));
