@@ -64,9 +64,8 @@ std::string effectOf(const Job& job, const Entry& entry, int smCount) {
     case Strategy::Cluster: return atMost(blocks * tuning.slotCount);
     case Strategy::HotKeys: return sent(sample.cacheMisses(tuning.slotCount / tuning.copies));
     case Strategy::Warp: return sent(sample.distinctInWarp());
-    case Strategy::Runs: return sent(sample.runStarts(4 * tuning.depth));
-    case Strategy::Packed:
-      return sent(sample.runStarts(4 * tuning.depth, job.isLoneHalf() ? 2 : 4));
+    case Strategy::Runs: return sent(sample.runsSent(tuning, smCount, 1));
+    case Strategy::Packed: return sent(sample.runsSent(tuning, smCount, job.isLoneHalf() ? 2 : 4));
     case Strategy::Replicated:
       return hot && tuning.copies > 1
                  ? fmt::format("{}; {} copies make as many queues.", hottest, tuning.copies)
@@ -130,6 +129,12 @@ std::string roundingChange(const Job& job, const Standings& standings, const Ent
 
 std::vector<std::string> changesOf(const Job& job, const Standings& standings, const Entry& entry) {
   std::vector<std::string> changes;
+  const Experiment& experiment = job.experiment();
+  if (experiment.keys && job.counts() && experiment.operand == Operand{}) {
+    changes.push_back(
+        fmt::format("Each key adds {}, the default operand. A histogram needs an operand of 1.",
+                    experiment.operand.literal));
+  }
   if (entry.strategy != Strategy::Direct) {
     changes.push_back(job.rounds() ? roundingChange(job, standings, entry)
                                    : "The table ends up the same, bit for bit.");

@@ -69,15 +69,11 @@ class Estimator {
   }
 
   double updatingUs(Strategy strategy, const Tuning& tuning) const {
-    const std::uint32_t span = 4 * tuning.depth;
     switch (strategy) {
       case Strategy::Direct: return directUs();
       case Strategy::Warp: return globalUs(commitType()) * sample_.distinctInWarp();
-      case Strategy::Runs: return scatteredUs(sample_.runStarts(span), 1);
-      case Strategy::Packed: {
-        const std::uint32_t width = job_.isLoneHalf() ? 2 : 4;
-        return scatteredUs(sample_.runStarts(span, width), width);
-      }
+      case Strategy::Runs: return scatteredUs(tuning, 1);
+      case Strategy::Packed: return scatteredUs(tuning, job_.isLoneHalf() ? 2 : 4);
       case Strategy::Replicated: return globalUs(job_.totalType(), tuning.copies);
       case Strategy::Cluster: return busiestUs(clusterTwin(tuning));
       case Strategy::Passes: {
@@ -161,8 +157,10 @@ class Estimator {
     return job_.count() * us(Constant::PartialSector) / calibration_[Constant::SliceCount];
   }
 
-  // Threads that read consecutive keys send `share` of them, no two lanes to one sector.
-  double scatteredUs(double share, double width) const {
+  // Threads that read consecutive keys send one atomic for each run, no two lanes to one sector.
+  double scatteredUs(const Tuning& tuning, std::uint32_t width) const {
+    const double share = sample_.runsSent(tuning, gpu_.smCount, width);
+    if (!job_.hasKeys()) return share * directUs();
     const double hottest = job_.count() * sample_.hottestShare() * std::sqrt(width) *
                            us(job_.rounds() ? Constant::FloatChain : Constant::BusyRedLone);
     return share * std::max({globalUs(commitType()), sectorEachUs(), hottest});

@@ -35,6 +35,9 @@ Job::Job(const Experiment& experiment) : experiment_(experiment) {
                 "--workload: a race needs keys, and this workload is a fixed program. To race a "
                 "sum, use --targets 1 --operand loaded.");
   }
+  if (op() == Op::Sub) {
+    throw Error(ErrorKind::BadInput, "--op: a race has no sub. Use add, with the operand negated.");
+  }
   if (!canBeRegrouped(op())) {
     throw Error(ErrorKind::BadInput,
                 fmt::format("--op: a race regroups the updates, which {} does not allow. Use add, "

@@ -8,7 +8,7 @@
 
 namespace atomlens::race {
 
-KeySample::KeySample(const Job& job) {
+KeySample::KeySample(const Job& job) : count_(job.count()) {
   constexpr std::uint32_t kStretch = 1024;
   constexpr std::uint32_t kStretches = 128;
   const Indices indices(job.experiment());
@@ -45,6 +45,12 @@ double KeySample::runStarts(std::uint32_t span, std::uint32_t width) const {
     starts += keys_[k] / width != before / width ? 1 : 0;
   }
   return starts / keys_.size();
+}
+
+double KeySample::runsSent(const Tuning& tuning, int smCount, std::uint32_t width) const {
+  const std::uint32_t span = 4 * tuning.depth;
+  const double threads = double{1} * gridOf(tuning, smCount) * tuning.block;
+  return std::max(runStarts(span, width), std::min(threads / count_, 1.0 / span));
 }
 
 double KeySample::cacheMisses(std::uint32_t slotCount) const {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "race/job.h"
+#include "race/strategies.h"
 
 namespace atomlens::race {
 
@@ -20,6 +20,9 @@ class KeySample {
   double distinctInWarp() const;
   double runStarts(std::uint32_t span, std::uint32_t width = 1) const;
 
+  // runStarts() for a launch, in which every thread that has keys sends at least its last run.
+  double runsSent(const Tuning& tuning, int smCount, std::uint32_t width) const;
+
   // The share that a block's hash table with that many slots would send on to the table.
   double cacheMisses(std::uint32_t slotCount) const;
 
@@ -29,6 +32,7 @@ class KeySample {
 
  private:
   std::vector<std::uint32_t> keys_;
+  double count_;  // of the job
 };
 
 }  // namespace atomlens::race

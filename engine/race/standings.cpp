@@ -23,8 +23,10 @@ std::vector<const Entry*> Standings::ranked() const {
   for (const Entry& entry : entries) {
     if (entry.timeUs && entry.strategy != Strategy::Floor) timed.push_back(&entry);
   }
-  std::stable_sort(timed.begin(), timed.end(),
-                   [](const Entry* a, const Entry* b) { return *a->timeUs < *b->timeUs; });
+  // The model can tie exactly, and then the code that needs no change comes first.
+  std::ranges::stable_sort(timed, {}, [](const Entry* entry) {
+    return std::pair(*entry->timeUs, entry->strategy != Strategy::Direct);
+  });
   return timed;
 }
 

@@ -156,6 +156,28 @@ TEST_F(KeyFile, TravelsToAWorkerAndIsDescribedInAStudy) {
               testing::HasSubstr("does not hold them"));
 }
 
+TEST_F(KeyFile, IsNeverWrittenOver) {
+  const std::string keys = saved("1\n2\n");
+  const std::string values = saved("3\n4\n", "values.csv");
+  std::filesystem::create_symlink(values, values + ".link");
+  const std::string inputs = " --keys " + keys + " --values " + values + " -o ";
+  for (const char* command : {"predict", "run", "race", "sweep --over block --modelled h100"}) {
+    for (const std::string& output : {keys, values + ".link"}) {
+      const ProgramOutput ran = runCli((command + inputs).append(output));
+      EXPECT_EQ(ran.status, 2) << command;
+      EXPECT_THAT(ran.errors, testing::HasSubstr("also an input"));
+    }
+  }
+  EXPECT_EQ(readFile(keys) + readFile(values), "1\n2\n3\n4\n");
+}
+
+TEST_F(KeyFile, ARaceSaysThatTheDefaultOperandMakesNoHistogram) {
+  const std::string race = "race --model h100 --keys " + saved("1\n2\n");
+  EXPECT_THAT(runCli(race).output, testing::HasSubstr("Each key adds 6"));
+  EXPECT_THAT(runCli(race + " --operand 1").output,
+              testing::Not(testing::HasSubstr("Each key adds")));
+}
+
 TEST_F(KeyFile, FeedsTheModel) {
   std::string pairs;
   for (int i = 0; i < 4096; ++i) pairs += std::to_string(i / 2) + "\n";

@@ -4,6 +4,7 @@
 #include "common/experiments.h"
 #include "experiment/indices.h"
 #include "io/calibrations.h"
+#include "model/prediction.h"
 #include "race/commentary.h"
 #include "race/estimate.h"
 #include "race/feed.h"
@@ -179,6 +180,23 @@ TEST(RaceProtocol, CarriesStandingsAndKeepsThemWhenTheWorkerDies) {
   EXPECT_EQ(seen, std::vector{sent});
   EXPECT_EQ(last.entries, sent.entries);
   EXPECT_THAT(last.failure.value_or(Failure{}).message, HasSubstr("ended"));
+}
+
+TEST(RaceModel, CountsTheAtomicThatEachThreadSendsAtItsEnd) {
+  const Standings same = modelled("--pattern same --targets 256");
+  const double lastRuns =
+      predict(experimentOf("--pattern same --opaque --count 270336"), shippedCalibration("h100"))
+          .time->timeUs;
+  EXPECT_THAT(same.timeOf(Strategy::Runs).value_or(0),
+              testing::AllOf(testing::Ge(lastRuns), testing::Le(1.5 * lastRuns)));
+  EXPECT_EQ(infoOf(same.winner()->strategy).space, Space::Shared);
+  const Standings sum = modelled("--targets 1 --type f32 --operand loaded");
+  EXPECT_GT(sum.timeOf(Strategy::Runs).value_or(0),
+            5 * sum.timeOf(Strategy::Reduction).value_or(0));
+}
+
+TEST(RaceModel, KeepsDirectAtomicsWhereNothingCanBeCombined) {
+  EXPECT_EQ(modelled("--pattern coalesced").winner()->strategy, Strategy::Direct);
 }
 
 }  // namespace
