@@ -83,7 +83,9 @@ Outcome handAggregates(const Subject& subject) {
                               "lanes combine their values first, and one of each group issues {}.");
   if (subject.run && subject.run->isScatter() && !subject.run->combiningPays()) {
     finding.text += " Here finding the groups is likely to cost more than the collisions would.";
-    finding.severity = Severity::Warning;
+    finding.severity =
+        subject.run->limitedBy(Resource::Issue) ? Severity::Problem : Severity::Warning;
+    finding.remedy = firstRemedy(subject, {leaveLanesApart});
   }
   addRegionEvidence(subject, *site, sass::RegionKind::Aggregation, finding);
   return finding;

@@ -152,8 +152,8 @@ Outcome modelledLimit(const Subject& subject) {
   if (hot || load.resource == Dram || load.resource == Launch) return {};  // each has its own rule
   const ResourceInfo& info = resourceInfo(load.resource);
   return Finding{
-      .text = fmt::format("Modelled: {} {} take {}. {}", formatScaled(load.demand, ""), info.unit,
-                          modelledShare(run, load), info.help),
+      .text = fmt::format("Modelled: {} take {}. {}", demandText(load), modelledShare(run, load),
+                          info.help),
       .evidence = loadEvidence(run, load.resource),
       .resource = resourceName(load.resource),
       .remedy = load.resource == Latency ? firstRemedy(subject, {useDefaultLaunch}) : std::nullopt};

@@ -66,6 +66,11 @@ std::optional<Remedy> aggregateByHand(Experiment e) {
                  "Combine lanes by hand");
 }
 
+std::optional<Remedy> leaveLanesApart(Experiment e) {
+  return setting(std::move(e), &Experiment::aggregation, Aggregation::Compiler,
+                 "Try it without combining lanes");
+}
+
 std::optional<Remedy> revealIndex(Experiment e) {
   return setting(std::move(e), &Experiment::opaque, false, "Let the compiler see the index");
 }

@@ -17,6 +17,7 @@ std::optional<Remedy> firstRemedy(const Subject& subject,
 std::optional<Remedy> useSharedTable(Experiment e);
 std::optional<Remedy> useGlobalTable(Experiment e);
 std::optional<Remedy> aggregateByHand(Experiment e);
+std::optional<Remedy> leaveLanesApart(Experiment e);
 std::optional<Remedy> revealIndex(Experiment e);
 std::optional<Remedy> hideIndex(Experiment e);
 std::optional<Remedy> useConsecutiveElements(Experiment e);

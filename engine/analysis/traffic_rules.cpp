@@ -71,14 +71,17 @@ Outcome sameAddress(const Subject& subject) {
           ? "All 32 lanes of a warp update one element"
           : fmt::format("On average {} lanes of a warp update its most wanted element",
                         formatNumber(cost->collisions));
+  // Few elements, each sent several times, can come to no more than a full warp's.
+  const bool wastes = cost->actual > kNearIdeal * cost->ideal;
+  const std::string against = wastes ? fmt::format(" where {} would do", formatNumber(cost->ideal))
+                                     : ", though that is no more than 32 different elements take";
   return Finding{
       .text = stated(run.traffic->source,
                      fmt::format("{}, and unlike loads, atomics on one word are not merged: a "
-                                 "request takes {} {} where {} would do.",
+                                 "request takes {} {}{}.",
                                  lanes, formatNumber(cost->actual),
-                                 cost->global ? "sectors" : "passes through the banks",
-                                 formatNumber(cost->ideal))),
-      .severity = severityOfWaste(cost->collisions),
+                                 cost->global ? "sectors" : "passes through the banks", against)),
+      .severity = wastes ? severityOfWaste(cost->collisions) : Severity::Note,
       .evidence = ratioEvidence(run) +
                   std::vector{figureEvidence(FigureEvidence::Topic::Traffic, Source::Modelled,
                                              "Lanes on one element", cost->collisions)},
@@ -150,6 +153,32 @@ Outcome casRetries(const Subject& subject) {
       .remedy = againstCollisions(subject)};
 }
 
+Outcome skippedUpdates(const Subject& subject) {
+  constexpr double kFew = 0.5;  // of the requests needed
+  const Run& run = *subject.run;
+  const sass::Site* loop =
+      subject.site([](const sass::Site& site) { return site.lowering == sass::Lowering::CasLoop; });
+  const bool compares = run.experiment.op == Op::Min || run.experiment.op == Op::Max;
+  if (!loop || !compares || !run.isScatter() || !run.traffic || run.traffic->requestsNeeded <= 0 ||
+      subject.merges() || run.traffic->issuedPerNeeded() >= kFew) {
+    return {};
+  }
+  const Traffic& traffic = *run.traffic;
+  return Finding{
+      .text = stated(
+          traffic.source,
+          fmt::format("The loop reads the element first, and stops where the operand would "
+                      "not change it: {} of {} requests reach the CAS. So this is the time "
+                      "of loads and comparisons, and updates that change the table cost more.",
+                      formatScaled(traffic.requestsIssued, ""),
+                      formatScaled(traffic.requestsNeeded, ""))),
+      .severity = Severity::Warning,
+      .evidence = std::vector{figureEvidence(FigureEvidence::Topic::Traffic, traffic.source,
+                                             "Requests issued per request needed",
+                                             traffic.issuedPerNeeded())} +
+                  counterEvidence(run, {Counter::AtomRequests, Counter::SharedAtomicInstructions})};
+}
+
 bool hasOneAddress(const Experiment& experiment) {
   const auto formula = formulaOf(experiment);
   return targetsOf(experiment) == 1 || (formula && formula->isConstant());
@@ -205,6 +234,7 @@ constexpr std::array kTrafficRules = {
     Rule{"uncoalesced-sectors", "Scattered sectors", uncoalesced},
     Rule{"bank-conflicts", "Bank conflicts", bankConflicts},
     Rule{"cas-retries", "Retries", casRetries},
+    Rule{"skipped-updates", "Few updates reach the atomic", skippedUpdates},
     Rule{"not-aggregated", "No warp aggregation", notAggregated},
     Rule{"ideal-requests", "Each request is ideal", idealRequests, Rank::IfRoom},
 };

@@ -39,6 +39,9 @@ Ruling checkOperation(const Experiment& e) {
     return refuse(AxisId::Op, "{} is bitwise and does not exist for {}. Use an integer type.", op,
                   typeName);
   }
+  if (!type.isWord() && e.op == Op::Plain) {
+    return refuse(AxisId::Op, "AtomLens has no plain += for {}. Use f32.", typeName);
+  }
   if (!type.isWord() && e.op != Op::Add && e.op != Op::Sub) {
     return refuse(AxisId::Op, "CUDA has no atomic {} for {}, only add and sub. Use f32.", op,
                   typeName);

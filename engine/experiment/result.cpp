@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "experiment/types.h"
+#include "experiment/units.h"
 
 namespace atomlens {
 
@@ -38,6 +39,12 @@ std::optional<double> Result::usefulBytesPerSecond() const {
   const std::optional<double> rate = operationsPerSecond();
   if (!rate) return std::nullopt;
   return *rate * typeInfo(experiment.type).bytes;
+}
+
+std::string Verification::summary() const {
+  if (!lostUpdates || lostUpdates->lost == 0) return detail;
+  return "The table holds " + formatCount(lostUpdates->of - lostUpdates->lost) + " of " +
+         formatCount(lostUpdates->of) + " updates, and nothing but them.";
 }
 
 }  // namespace atomlens

@@ -91,6 +91,9 @@ struct Verification {
   std::string caveat;  // what no check of this experiment can see; may be empty
   std::optional<LostUpdates> lostUpdates;
 
+  // `detail`, but for a plain += that lost updates, where the table is only a possible one.
+  std::string summary() const;
+
   bool operator==(const Verification&) const = default;
 };
 

@@ -55,4 +55,8 @@ std::string formatCount(std::uint64_t count) {
   return withCommas(std::to_string(count));
 }
 
+std::string launchText(std::string_view blocks, std::string_view threads) {
+  return fmt::format("{} block{} of {}", blocks, blocks == "1" ? "" : "s", threads);
+}
+
 }  // namespace atomlens

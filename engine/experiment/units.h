@@ -14,4 +14,7 @@ std::string formatScaled(double value, std::string_view unit);  // "254 Gop/s", 
 std::string formatBytes(double bytes);                          // "128 MiB"
 std::string formatCount(std::uint64_t count);                   // "256", "50,000", "2^25"
 
+// "1 block of 32", "96 to 1,056 blocks of 256"
+std::string launchText(std::string_view blocks, std::string_view threads);
+
 }  // namespace atomlens

@@ -106,7 +106,7 @@ std::string resultBody(const ExplainedResult& explained) {
   markup += countersTable(result) + "<h3>Method</h3>";
   markup += tag("p", "muted", escaped(stampOf({&result, 1})));
   if (const auto& check = result.verification; check && !result.failure) {
-    markup += tag("p", "muted", escaped(check->detail + " " + check->caveat));
+    markup += tag("p", "muted", escaped(check->summary() + " " + check->caveat));
   }
   if (result.source == Source::Modelled && explanation.prediction) {
     markup += tag("p", "muted", escaped(join(explanation.prediction->caveats, " ")));

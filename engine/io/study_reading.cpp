@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <fstream>
 
 #include "io/json_fields.h"
@@ -9,6 +10,14 @@
 
 namespace atomlens {
 namespace {
+
+// Every --json report names the same format. A key tells those that cannot be opened as a study.
+struct ReportMark {
+  std::string_view key;
+  std::string_view command;
+};
+constexpr std::array<ReportMark, 4> kReportMarks = {
+    {{"race", "race"}, {"notices", "inspect"}, {"regressed", "compare"}, {"toolkits", "doctor"}}};
 
 // Without the library's tag, "[json.exception.parse_error.101] ".
 std::string_view reasonOf(const std::exception& error) {
@@ -32,6 +41,10 @@ class StudyReader {
       version = numberAt<int>(json, "version", 1);
       if (version <= kFormatVersion && named_) return finish(json);
     } catch (const std::exception& error) {
+      if (named_ && !command_.empty()) {
+        throw Error(ErrorKind::BadInput,
+                    fmt::format("this is a report of `{}`, not a study", command_));
+      }
       if (named_) {
         throw Error(ErrorKind::BadInput,
                     fmt::format("this study is damaged ({:.200}); restore it from a copy",
@@ -51,7 +64,12 @@ class StudyReader {
     using Event = Json::parse_event_t;
     constexpr int kDeepest = 66;  // writing JSON recurses, and unknown keys are written back
     if (depth > kDeepest) throw Error(ErrorKind::BadInput, "it nests too deeply");
-    if (depth == 1 && event == Event::key) inResults_ = parsed == "results";
+    if (depth == 1 && event == Event::key) {
+      inResults_ = parsed == "results";
+      for (const ReportMark& mark : kReportMarks) {
+        if (parsed == mark.key) command_ = mark.command;
+      }
+    }
     // The format's key comes first in a saved file, so even a truncated one is recognised.
     if (depth == 1 && event == Event::value && parsed == kFormatName) named_ = true;
     if (depth != 2 || event != Event::object_end || !inResults_) return true;
@@ -74,6 +92,7 @@ class StudyReader {
 
   std::vector<Result> results_;
   std::optional<std::string> damage_;
+  std::string_view command_;  // that wrote it, by its looks
   bool inResults_ = false;
   bool named_ = false;
 };

@@ -28,8 +28,8 @@ std::span<const ResourceInfo> resourceInfos() {
       {SharedPipe, "shared-pipe", "Shared-memory banks", "wavefronts",
        "An SM makes one pass through its 32 banks each clock. Lanes on one bank need a pass each."},
       {Issue, "issue", "Instruction issue", "instructions",
-       "The loop and the index arithmetic, on the busiest SM. When this is the limit, the atomics "
-       "are as good as free."},
+       "The loop, the index arithmetic and any combining of lanes. When this is the limit, the "
+       "atomic instructions themselves are as good as free."},
       {Latency, "latency", "Latency", "requests",
        "Each warp makes its requests one after the other, and there are too few warps to fill the "
        "waits."},
@@ -38,7 +38,7 @@ std::span<const ResourceInfo> resourceInfos() {
        "others are idle. The busy lines move on, so the launch as a whole looks even."},
       {Blocks, "blocks", "Starting blocks", "blocks",
        "The GPU hands blocks to its SMs one at a time."},
-      {TableCopy, "table-copy", "Clearing and saving tables", "bytes",
+      {TableCopy, "table-copy", "Clearing and saving", "bytes",
        "Every block clears its shared table first, and writes it to global memory at the end.",
        false},
   }};
@@ -53,7 +53,10 @@ std::string demandText(const ResourceLoad& load) {
   if (load.resource == Resource::Launch) return {};
   const std::string number = formatScaled(load.demand, "");
   const std::string_view unit = resourceInfo(load.resource).unit;
-  return number + " " + std::string(unit.substr(0, unit.size() - (number == "1" ? 1 : 0)));
+  const bool ofSm = load.resource == Resource::Crossbar || load.resource == Resource::SharedPipe ||
+                    load.resource == Resource::Issue;
+  const char* whose = ofSm ? " per SM" : load.resource == Resource::Latency ? " per warp" : "";
+  return number + " " + std::string(unit.substr(0, unit.size() - (number == "1" ? 1 : 0))) + whose;
 }
 
 }  // namespace atomlens

@@ -42,7 +42,7 @@ struct ResourceLoad {
   double timeUs = 0;
 };
 
-// "33.6 M sectors"; empty for the launch, of which there is always one.
+// "33.6 M sectors", "125 requests per warp"; empty for the launch, of which there is always one.
 std::string demandText(const ResourceLoad& load);
 
 }  // namespace atomlens

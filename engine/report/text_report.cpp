@@ -17,14 +17,16 @@ using Rows = std::vector<std::vector<std::string>>;
 std::string heading(const Result& result) {
   const Launch& launch = result.launch;
   std::string text = describe(result.experiment) + "\n";
-  if (result.gpu) {
+  if (result.gpu && result.toolkit.empty()) {
+    text += result.gpu->name + "\n";
+  } else if (result.gpu) {
     text += fmt::format("{}, driver {}, CUDA {}, {}\n", result.gpu->name, result.gpu->driver,
                         result.toolkit, result.date.substr(0, result.date.find('T')));
   }
   if (launch.count == 0) return text;
-  text += fmt::format("{} operations{}, {} blocks of {}", formatCount(launch.count),
+  text += fmt::format("{} operations{}, {}", formatCount(launch.count),
                       result.countWasReduced() ? " (reduced to fit the time limit)" : "",
-                      launch.grid, launch.block);
+                      launchText(std::to_string(launch.grid), std::to_string(launch.block)));
   if (result.experiment.workload != Workload::Scatter) return text + "\n";
   return text + fmt::format(", a table of {}\n", formatCount(targetsOf(result.experiment)));
 }
@@ -99,7 +101,7 @@ std::string remarks(const ExplainedResult& explained) {
   if (const auto& check = result.verification; check && !result.failure) {
     lines.push_back(fmt::format("{}: {} {}",
                                 check->verdict == Verdict::Passed ? "Checked" : "Not verified",
-                                check->detail, check->caveat));
+                                check->summary(), check->caveat));
   }
   if (result.timing && !result.counters)
     lines.push_back("No counters: " + result.counters.whyAbsent);

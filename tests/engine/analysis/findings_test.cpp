@@ -228,5 +228,12 @@ TEST(Findings, EachIdIsUniqueAndInTheManual) {
   }
 }
 
+TEST(Findings, CollisionsThatCostNoSectorsAreOnlyANote) {
+  const Finding finding =
+      findingOf({.experiment = {.pattern = Pattern::Warp, .group = 4}}, "same-address");
+  EXPECT_EQ(finding.severity, Severity::Note);
+  EXPECT_THAT(finding.text, AllOf(HasSubstr("takes 4 sectors"), Not(HasSubstr("would do"))));
+}
+
 }  // namespace
 }  // namespace atomlens

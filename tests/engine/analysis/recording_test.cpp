@@ -64,5 +64,41 @@ TEST(Recorded, TheRemedyForAProblemIsFaster) {
   EXPECT_GT(compared, 30);
 }
 
+std::vector<Finding> recordedFindings(const Experiment& experiment) {
+  const Result* result = Recording::shipped("h100").find(experiment);
+  return result ? explain(*result, {shippedCalibration("h100")}).findings : std::vector<Finding>();
+}
+
+TEST(Recorded, ALoopThatNeverReachedItsCasSaysSoFirst) {
+  EXPECT_EQ(recordedFindings({.space = Space::Shared, .op = Op::Min, .type = Type::I64}).at(0).id,
+            "skipped-updates");
+}
+
+TEST(Recorded, CombiningThatTakesTheTimeComesFirstWithItsCure) {
+  const Experiment apart{.pattern = Pattern::Random, .space = Space::Shared};
+  Experiment combined = apart;
+  combined.aggregation = Aggregation::Manual;
+  const Finding first = recordedFindings(combined).at(0);
+  EXPECT_EQ(first.id, "hand-aggregation");
+  EXPECT_EQ(keyOf(first.remedy.value_or(Remedy()).experiment), keyOf(apart));
+}
+
+TEST(Recorded, ADemandSaysWhoseItIs) {
+  EXPECT_THAT(recordedFindings({.pattern = Pattern::Warp, .op = Op::Plain}),
+              testing::Contains(
+                  testing::Field(&Finding::text, testing::HasSubstr("125 requests per warp"))));
+}
+
+TEST(Recorded, ACheckThatLostUpdatesDoesNotClaimToAgree) {
+  const Recording& recording = Recording::shipped("h100");
+  const auto said = [&](Op op) {
+    return recording.find({.pattern = Pattern::Same, .op = op})
+        ->verification.value_or(Verification())
+        .summary();
+  };
+  EXPECT_THAT(said(Op::Add), testing::HasSubstr("agrees"));
+  EXPECT_THAT(said(Op::Plain), testing::StartsWith("The table holds 4 of 81,933 updates"));
+}
+
 }  // namespace
 }  // namespace atomlens

@@ -62,6 +62,17 @@ TEST_F(SweepCommands, EveryFileThatOpensAsAStudyKeepsTheSweep) {
   }
 }
 
+TEST_F(SweepCommands, AnotherCommandsReportIsNotCalledADamagedStudy) {
+  const std::string predicted = report("predicted.json", "predict");
+  const std::vector<std::string> commands = {
+      "race --model h100", "doctor", "inspect " ATOMLENS_FIXTURES "/sass/histogram.cuobjdump.sass",
+      "compare " + predicted + " " + predicted};
+  for (const std::string& command : commands) {
+    expectRefusal("show " + report("other.json", command), 2,
+                  "a report of `" + std::string(split(command, ' ')[0]) + "`");
+  }
+}
+
 TEST_F(SweepCommands, AModelledSweepNeedsNothingAndWritesARowForEachPoint) {
   const std::string sweep = "sweep --over stride=1..8:x2 --modelled h100";
   const auto json = nlohmann::json::parse(readFile(report("m.json", sweep)));
