@@ -25,7 +25,10 @@ constexpr std::size_t kRunRowsInSight = 5;
 Comparand comparandWithModel(const Result& run) {
   if (run.source != Source::Modelled || run.failure) return comparandOf(run);
   const Maybe<Prediction> model = explained(run).explanation.prediction;
-  return comparandOf(run, model && model->time ? std::optional(model->time->timeUs) : std::nullopt);
+  if (model && model->time) return comparandOf(run, model->time->timeUs);
+  Comparand side = comparandOf(run);
+  side.time.whyAbsent = model ? model->time.whyAbsent : model.whyAbsent;
+  return side;
 }
 
 // A, the baseline, is a pin. B is another, or else follows the run on show.
@@ -71,7 +74,7 @@ class ComparePage : public QWidget {
     offerWidget(this, "comparison", "Comparison");
     offerResults(this, [this] {
       std::vector<ExplainedResult> all;
-      for (const ResultPtr& run : listed()) all.push_back(explained(*run));
+      for (const ResultPtr& run : listed()) all.push_back(explained(withLoadedKeys(*run)));
       return all;
     });
   }
@@ -113,8 +116,17 @@ class ComparePage : public QWidget {
   }
 
   const Comparand& sideOf(const ResultPtr& run) {
-    const auto known = sides_.find(run);
-    return known != sides_.end() ? known->second : sides_[run] = comparandWithModel(*run);
+    const auto [side, isNew] = sides_.try_emplace(run);
+    if (isNew ||
+        !isIdentical(side->second.experiment.value(), context_.withLoadedKeys(run->experiment))) {
+      side->second = comparandWithModel(withLoadedKeys(*run));
+    }
+    return side->second;
+  }
+
+  Result withLoadedKeys(Result run) const {
+    run.experiment = context_.withLoadedKeys(run.experiment);
+    return run;
   }
 
   void refreshIfChanged() {

@@ -75,7 +75,17 @@ Report pageReport(const Shell& shell) {
   return report;
 }
 
-Report chosenReport(const Context& context) {
+bool showsExperiment(const Shell& shell) {
+  return shell.currentPageShowsRun() || shell.currentPageHasForm();
+}
+
+Report chosenReport(const Shell& shell) {
+  if (!showsExperiment(shell)) {
+    throw Error(
+        ErrorKind::BadInput,
+        "This page shows no experiment to make a program of; choose another, such as Analyze.");
+  }
+  const Context& context = shell.context();
   const OutcomePtr outcome = context.outcome();
   if (outcome) return {.results = {{outcome->result}}};
   return {.results = {{{.experiment = context.experiment(), .gpu = context.gpu().gpu}}}};
@@ -87,7 +97,7 @@ void exportPageData(Shell& shell, const QString& path) {
     if (offer.text && offer.suffix == suffixOf(path)) return writeFile(file, offer.text());
   }
   if (kindOf(file) == FileKind::StudyFile) return studyOf(shell).save(path);
-  if (kindOf(file) == FileKind::Program) return saveReport(file, chosenReport(shell.context()));
+  if (kindOf(file) == FileKind::Program) return saveReport(file, chosenReport(shell));
   Report report = pageReport(shell);
   if (kindOf(file) == FileKind::Page) report.pictures = reportPictures(shell);
   whileWaiting("Exporting…", [&] { saveReport(file, report); });
@@ -115,8 +125,8 @@ void addPageAction(Shell& shell, QMenu& menu, const DataFormat& format) {
       tellOfSaving(shell, path);
     });
   });
-  if (format.suffix == QString("cu")) return;
   QObject::connect(&menu, &QMenu::aboutToShow, action, [&shell, action, format] {
+    if (format.suffix == QString("cu")) return action->setEnabled(showsExperiment(shell));
     const std::vector<Offer> offers = offersIn(*pageOf(shell).parentWidget());
     action->setEnabled(std::ranges::any_of(offers,
                                            [&](const Offer& offer) {

@@ -11,6 +11,7 @@ namespace atomlens {
 namespace {
 
 bool isAboutExperiment(const Shell& shell) {
+  if (!shell.currentPageShowsRun()) return false;
   const QWidget& page = pageOf(shell);
   const auto visible = [&](const QWidget* view) { return view->isVisibleTo(&page); };
   return std::ranges::any_of(page.findChildren<ChartView*>(), visible) ||
@@ -44,7 +45,7 @@ std::vector<ExplainedResult> requirePageResults(const Shell& shell) {
   std::vector<ExplainedResult> results = pageResults(shell);
   if (results.empty()) {
     throw Error(ErrorKind::BadInput,
-                "This page shows no results; choose another, such as Analyze.");
+                "This page has no experiments' results; choose another, such as Analyze.");
   }
   return results;
 }

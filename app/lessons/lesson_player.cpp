@@ -57,6 +57,7 @@ LessonPlayer::LessonPlayer(Context& context, QObject* parent)
   connect(&context, &Context::selectionChanged, this, &LessonPlayer::requestRuns);
   connect(&context, &Context::gpuChanged, this, [this] {
     if (!lesson_) return;
+    if (awaitsGpus_) leaveUnrelatedStudy();
     if (playedGpu_ != context_.gpu().id) {
       job_.cancel();
       played_.reset();
@@ -78,6 +79,8 @@ void LessonPlayer::open(lessons::Lesson lesson) {
 
 // On a study that lacks its runs, a lesson would have only the model's figures.
 void LessonPlayer::leaveUnrelatedStudy() {
+  awaitsGpus_ = context_.gpus().isDiscovering();
+  if (awaitsGpus_) return;
   const GpuChoice& gpu = context_.gpu();
   const auto isHeld = [&](const lessons::Run& run) {
     return gpu.recording->find(run.experiment) != nullptr;

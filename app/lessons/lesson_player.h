@@ -66,6 +66,7 @@ class LessonPlayer : public QObject {
   std::string playedGpu_;
   QString provenance_;
   std::vector<lessons::MissingListing> unlisted_;
+  bool awaitsGpus_ = false;  // it was opened before there was one to leave a study for
   bool measuring_ = false;
   bool stale_ = false;  // something has changed since the job began
   CodeStore code_;

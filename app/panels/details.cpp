@@ -133,7 +133,7 @@ DetailTable runDetails(const Outcome& outcome) {
   if (const auto& check = result.verification) {
     constexpr std::array kVerdicts = {"passed", "failed", "no check can tell"};
     add("Verification", kVerdicts.at(static_cast<std::size_t>(check->verdict)));
-    table.remark = ("Checked in a launch of its own. " + capitalised(qs(check->detail)) + "\n" +
+    table.remark = ("Checked in a launch of its own. " + capitalised(qs(check->summary())) + "\n" +
                     capitalised(qs(check->caveat)))
                        .trimmed();
     if (const auto& lost = check->lostUpdates)
@@ -143,7 +143,7 @@ DetailTable runDetails(const Outcome& outcome) {
   if (result.gpu) {
     add("Operations", qs(formatCount(result.launch.count)));
     add("Launch",
-        qs(formatCount(result.launch.grid) + " blocks of " + formatCount(result.launch.block)));
+        qs(launchText(formatCount(result.launch.grid), formatCount(result.launch.block))));
     add("GPU", qs(result.gpu->name));
     add("Driver", qs(result.gpu->driver));
   }

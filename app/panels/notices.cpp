@@ -33,6 +33,14 @@ std::optional<Notice> sourceNotice(const Context& context, const Outcome& outcom
   }
   if (outcome.ran()) return std::nullopt;
   if (whyNoIndices(result.experiment) == kKeysNotLoaded) return Notice{.text = qs(kKeysNotLoaded)};
+  if (!gpu.file.isEmpty()) {
+    const bool shipped = std::ranges::any_of(context.gpus().all(), [&](const GpuChoice& each) {
+      return each.recording && each.file.isEmpty() && each.recording->find(result.experiment);
+    });
+    return Notice{
+        .text = QString("The study has no run of this experiment, so its figures are modelled.") +
+                (shipped ? " The recording in the GPU picker has one." : "")};
+  }
   if (gpu.recording)
     return Notice{.text = "This experiment is not in the recording, so its figures are modelled."};
   if (gpu.isLive() && !context.runner().isAwaited(gpu, result.experiment) &&

@@ -1,5 +1,7 @@
 #include "plots/charts.h"
 
+#include <set>
+
 #include "experiment/describe.h"
 #include "experiment/types.h"
 #include "experiment/units.h"
@@ -153,6 +155,7 @@ std::string fillTraffic(Bar& bar, QString& detail, const Outcome& outcome, Traff
   const Maybe<Traffic>& traffic = outcome.explanation.traffic;
   if (!traffic) return traffic.whyAbsent;
   const PerRequest figure = perRequest(*traffic, unit);
+  if (!figure.value && traffic->requestsIssued == 0) return "No request reaches the atomic.";
   if (!figure.value) return "The counters do not give this unit here.";
   const Maybe<Prediction>& model = outcome.explanation.prediction;
   const bool counted = traffic->source != Source::Modelled;
@@ -190,6 +193,7 @@ QString captionOf(const Context& context) {
   std::vector<std::uint32_t> counts, blocks, grids;
   std::map<Space, std::vector<std::uint32_t>> tables;
   bool oneType = true;
+  std::map<Space, std::set<bool>> loads;  // whether each of its bars loads the operand
   for (const Neighbour& each : context.neighbours()) {
     const Launch launch = launchOf(each.experiment, context.gpu().gpu.smCount);
     counts.push_back(launch.count);
@@ -198,6 +202,7 @@ QString captionOf(const Context& context) {
     oneType &= each.experiment.type == chosen.type;
     if (each.experiment.workload != Workload::Scatter) continue;
     tables[each.experiment.space].push_back(targetsOf(each.experiment));
+    loads[each.experiment.space].insert(each.experiment.operand.kind == Operand::Kind::Loaded);
   }
   const bool scatters = chosen.workload == Workload::Scatter;
   const QString type = scatters && oneType ? " on " + qs(axis(AxisId::Type).get(chosen)) : "";
@@ -208,7 +213,10 @@ QString captionOf(const Context& context) {
     if (scatters)
       parts << QString(kWhere.at(static_cast<std::size_t>(space))).arg(rangeText(sizes));
   }
-  parts << QString("%1 blocks of %2").arg(rangeText(grids), rangeText(blocks));
+  if (loads[Space::Shared] == std::set{true} && loads[Space::Global] == std::set{false}) {
+    parts << "only the shared bars load their operand";
+  }
+  parts << qs(launchText(rangeText(grids).toStdString(), rangeText(blocks).toStdString()));
   const bool writesOut = scatters && tables.upper_bound(Space::Global) != tables.end();
   parts << QString("time includes the launch%1, not the reset")
                .arg(writesOut ? " and writing shared tables out" : "");

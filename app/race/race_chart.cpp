@@ -24,8 +24,9 @@ QColor raceColour(race::Strategy strategy) {
   return strategy == race::Strategy::Cub ? colours.faint : colours.of(infoOf(strategy).space);
 }
 
-QString raceValueText(const race::Entry& entry) {
-  return (entry.timedCount ? "≈ " : "") + qs(formatTime(*entry.timeUs));
+QString raceValueText(const race::Standings& standings, const race::Entry& entry) {
+  return (standings.sourceOf(entry) == Source::Modelled ? "≈ " : "") +
+         qs(formatTime(*entry.timeUs));
 }
 
 }  // namespace
@@ -56,7 +57,7 @@ void RaceChart::present(const std::optional<race::Standings>& standings,
   message_ = message;
   QStringList spoken;
   for (const race::Entry* bar : bars_) {
-    spoken << qs(infoOf(bar->strategy).label) + " " + raceValueText(*bar);
+    spoken << qs(infoOf(bar->strategy).label) + " " + raceValueText(standings_, *bar);
   }
   setAccessibleDescription(bars_.empty() ? message : spoken.join(", "));
   updateGeometry();
@@ -145,7 +146,7 @@ void RaceChart::paintRow(QPainter& painter, const Scale& axis, int row) const {
   const auto floor = standings_.timeOf(race::Strategy::Floor);
   const double clear = std::max(end, floor ? axis.xOf(*floor) : end);
   painter.drawText(strip.adjusted(clear + theme().px(7), 0, 0, 0), Qt::AlignVCenter,
-                   raceValueText(entry));
+                   raceValueText(standings_, entry));
   if (!floor) return;
   painter.setFont(theme().font(TextRole::Caption));
   painter.setPen(colours.muted);

@@ -12,6 +12,7 @@
 #include "code/source_listings.h"
 #include "experiment/settings.h"
 #include "export/offers.h"
+#include "export/race_csv.h"
 #include "race/commentary.h"
 #include "race/header.h"
 #include "race/race_chart.h"
@@ -80,10 +81,8 @@ class RacePage : public QWidget {
     connect(measure_, &QPushButton::clicked, this,
             [this] { state_.isMeasuring() ? state_.cancel() : state_.measureAgain(); });
     connect(&theme(), &Theme::changed, this, [this] { refresh(); });
-    offerText(this, "json", [this] {
-      if (!state_.standings()) throw Error(ErrorKind::Missing, "There is no race to export.");
-      return race::reportJson(*state_.standings());
-    });
+    offerText(this, "json", [this] { return race::reportJson(standingsToExport()); });
+    offerText(this, "csv", [this] { return raceCsv(standingsToExport()); });
     offerFigure(ranking_, [this] {
       Figure figure = widgetFigure(*ranking_, "race", "Race ranking");
       figure.stamp = title_->text() + ". " + caption_->text();
@@ -137,6 +136,11 @@ class RacePage : public QWidget {
     return button;
   }
 
+  const race::Standings& standingsToExport() const {
+    if (!state_.standings()) throw Error(ErrorKind::Missing, "There is no race to export.");
+    return *state_.standings();
+  }
+
   // The one that the user chose, else the winner.
   const race::Entry* shown() const {
     const auto& standings = state_.standings();
@@ -157,7 +161,7 @@ class RacePage : public QWidget {
     source_->setVisible(standings.has_value());
     if (standings) source_->setSource(standings->source);
     chart_->present(standings, entry ? std::optional(entry->strategy) : std::nullopt,
-                    qs(state_.problem()));
+                    withoutFlag(qs(state_.problem())));
     absences_->setText(standings ? raceAbsenceNotes(*standings) : "");
     showStory(entry);
     showCode(entry);

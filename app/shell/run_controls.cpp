@@ -139,7 +139,7 @@ void RunControls::showStatus() {
   const char* verdict = passed ? ", verified" : ", not verified";
   status_->setText(status_->text() + (lost ? ", loses updates" : verdict),
                    passed && !lost ? Tone::Good : Tone::Caution,
-                   qs(check.detail + "\n" + check.caveat).trimmed());
+                   qs(check.summary() + "\n" + check.caveat).trimmed());
 }
 
 }  // namespace atomlens

@@ -43,10 +43,14 @@ Context::Context(const Environment& environment, const Selection& selection)
     requestOutcomes();
     emit gpuChanged();
   });
+  noteKeysOf(selection.experiment);
   adopt(selection);
 }
 
 void Context::select(Selection selection) {
+  noteKeysOf(selection.experiment);
+  selection.experiment = withLoadedKeys(selection.experiment);
+  for (Neighbour& bar : selection.lineup) bar.experiment = withLoadedKeys(bar.experiment);
   const std::string key = keyOf(selection.experiment);
   if (std::ranges::none_of(selection.lineup,
                            [&](const Neighbour& each) { return keyOf(each.experiment) == key; })) {
@@ -57,6 +61,16 @@ void Context::select(Selection selection) {
   past_.push_back(selection_);
   future_.clear();
   adopt(selection);
+}
+
+void Context::noteKeysOf(const Experiment& experiment) {
+  if (experiment.keys && experiment.keys->isLoaded()) loadedKeys_ = experiment.keys;
+}
+
+Experiment Context::withLoadedKeys(Experiment experiment) const {
+  if (experiment.keys && !experiment.keys->isLoaded() && experiment.keys == loadedKeys_)
+    experiment.keys = loadedKeys_;
+  return experiment;
 }
 
 void Context::setExperiment(const Experiment& experiment) {

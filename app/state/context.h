@@ -61,6 +61,9 @@ class Context : public QObject {
   bool isSettled() const;
   bool isLookingAhead() const { return lookAhead_.isBusy(); }
 
+  // A study only describes its keys. Once they have been loaded, this gives them to `experiment`.
+  Experiment withLoadedKeys(Experiment experiment) const;
+
  signals:
   void selectionChanged();
   void gpuChanged();      // the list, or the one in use
@@ -69,6 +72,7 @@ class Context : public QObject {
 
  private:
   void travel(std::vector<Selection>& from, std::vector<Selection>& to);
+  void noteKeysOf(const Experiment& experiment);
   void adopt(const Selection& selection);
   std::vector<Experiment> onShow() const;
   std::vector<Experiment> runnable() const;
@@ -81,6 +85,7 @@ class Context : public QObject {
 
   std::vector<std::string> workerCommand_;
   Selection selection_;
+  Keys loadedKeys_;  // the last that were chosen
   std::vector<Neighbour> neighbours_;
   std::vector<Selection> past_;
   std::vector<Selection> future_;

@@ -16,6 +16,7 @@
 #include "state/lane.h"
 #include "study/document.h"
 #include "support/files.h"
+#include "sweep/sweep_page.h"
 #include "theme/text.h"
 #include "theme/theme.h"
 
@@ -64,7 +65,7 @@ class RecoveryBanner : public QFrame {
  public:
   RecoveryBanner(Shell& shell, StudyDocument& document, std::chrono::milliseconds delay,
                  std::function<bool()> mayReplace)
-      : document_(document), delay_(delay), mayReplace_(std::move(mayReplace)) {
+      : shell_(shell), document_(document), delay_(delay), mayReplace_(std::move(mayReplace)) {
     setObjectName("recovery");
     setProperty("card", true);
     text_->setWordWrap(true);
@@ -76,7 +77,7 @@ class RecoveryBanner : public QFrame {
     row->addWidget(recover_);
     shell.addBanner(this);
     connect(recover_, &QPushButton::clicked, this,
-            [this, &shell] { shell.attempt([this] { recover(); }); });
+            [this] { shell_.attempt([this] { recover(); }); });
     connect(discard_, &QPushButton::clicked, this, [this] { dropOffer(); });
 
     timer_.setSingleShot(true);
@@ -149,6 +150,7 @@ class RecoveryBanner : public QFrame {
     whileWaiting("Recovering the study…",
                  [&, path = document_.path()] { own_.write(study, path); });
     dropOffer();
+    showSavedSweep(shell_, study.rest.over);
   }
 
   void refresh() {
@@ -164,6 +166,7 @@ class RecoveryBanner : public QFrame {
                                                   "d MMMM 'at' hh:mm")));
   }
 
+  Shell& shell_;
   StudyDocument& document_;
   std::chrono::milliseconds delay_;
   std::chrono::milliseconds pause_ = delay_;  // from a change to its copy

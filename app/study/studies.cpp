@@ -88,14 +88,13 @@ void openStudy(Shell& shell, const QString& path) {
   const QDateTime read = QFileInfo(path).lastModified();
   if (!mayDropStudy(shell)) return;
   if (QFileInfo(path).lastModified() != read) study = readStudy(path);
-  QStringList over;
-  for (const std::string& axis : study.rest.over) over << qs(axis);
+  const std::vector<std::string> over = study.rest.over;
   const bool hasNotes = !study.rest.notes.empty();
   studyOf(shell).replace(std::move(study), QFileInfo(path).absoluteFilePath());
   if (hasNotes && isWide(shell)) {
     shell.findChild<QAction*>("study")->setChecked(true);
   }
-  if (!over.isEmpty()) inContext(path.toStdString(), [&] { showSweep(shell, over); });
+  inContext(path.toStdString(), [&] { showSavedSweep(shell, over); });
 }
 
 void importResults(Shell& shell) {

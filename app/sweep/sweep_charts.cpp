@@ -44,8 +44,9 @@ QString sweepCaption(const Sweep& sweep, Metric metric, int smCount) {
   };
   QStringList parts = {qs(sweep.subject()), span(countOf) + " operations"};
   if (sweep.points().front().workload == Workload::Scatter) parts << "table of " + span(targetsOf);
-  parts << span([=](const Experiment& e) { return launchOf(e, smCount).grid; }) + " blocks of " +
-               span(blockOf);
+  parts << qs(
+      launchText(span([=](const Experiment& e) { return launchOf(e, smCount).grid; }).toStdString(),
+                 span(blockOf).toStdString()));
   if (metric == Metric::PerRequest)
     parts << "sectors in global memory, wavefronts in shared memory";
   if (metric == Metric::Time) parts << "time includes the launch, not the reset";

@@ -38,11 +38,7 @@ std::vector<SweepExample> sweepExamples() {
            {.pattern = Pattern::Strided}}};
 }
 
-// The engine leads a message with the flag, which means nothing here.
-QString problemText(const Error& error) {
-  const QString message = qs(error.what());
-  return capitalised(message.startsWith("--") ? message.section(": ", 1) : message) + ".";
-}
+QString problemText(const Error& error) { return capitalised(withoutFlag(qs(error.what()))) + "."; }
 
 class SweepPage : public QWidget {
  public:
@@ -152,6 +148,7 @@ class SweepPage : public QWidget {
   // A sweep begins only in sight. Out of sight it goes on for as long as it is the one asked for.
   void follow() {
     if (!isVisible() && !progress_.sweep()) return;
+    makeRoomForKeys();
     try {
       const Sweep wanted(context_.experiment(), form_->over());
       form_->showProblem({});
@@ -176,6 +173,18 @@ class SweepPage : public QWidget {
     chosen_->setText(card_->chart().chosen ? name : name + " (not in the chart: click a point)");
   }
 
+  // Keys take the place of the pattern, so a sweep that was chosen before them may be impossible.
+  void makeRoomForKeys() {
+    const bool hasKeys = context_.experiment().keys != nullptr;
+    if (std::exchange(hadKeys_, hasKeys) || !hasKeys) return;
+    try {
+      static_cast<void>(Sweep(context_.experiment(), form_->over()));
+    } catch (const Error&) {
+      const QSignalBlocker once(form_);
+      form_->setOver({"block", "space=global, shared"});
+    }
+  }
+
   void showCode() {
     if (!isVisible()) return;
     const Arch arch = context_.mainArch();
@@ -187,6 +196,7 @@ class SweepPage : public QWidget {
   std::vector<SweepAxis> shownOver_;
   std::vector<std::string>
       accepted_;  // the form may hold half-typed values, which must not be saved
+  bool hadKeys_ = false;
   ElidedLabel* title_;
   ElidedLabel* caption_;
   SweepForm* form_;
@@ -209,6 +219,12 @@ void addSweepPage(Shell& shell) {
 void showSweep(Shell& shell, const QStringList& over) {
   inContext("--over", [&] { sweepPageOf(shell).setOver(over); });
   shell.showPage("sweep");
+}
+
+void showSavedSweep(Shell& shell, const std::vector<std::string>& over) {
+  QStringList texts;
+  for (const std::string& axis : over) texts << qs(axis);
+  if (!texts.isEmpty()) showSweep(shell, texts);
 }
 
 std::vector<std::string> shownSweepAxes(const Shell& shell) {

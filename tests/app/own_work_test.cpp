@@ -57,6 +57,7 @@ TEST_F(OwnWorkTest, AStudyOfKeysOpensWithoutThemAndOffersToLoadThem) {
   writeFile(inFolder("edges.csv"), "key,value\n1,0.5\n1,0.25\n7,2\n");
   context->setExperiment(experimentOn({.keys = inFolder("edges.csv"), .valueColumn = "value"}));
   settle();
+  named<QAction>("pinAction").trigger();
   const QString study = QString::fromStdString(inFolder("edges.atomlens"));
   exportPage(*shell, study, {}, 1);
   EXPECT_NO_THROW(reportHtml(reportOf(loadStudy(study.toStdString()), {})));
@@ -66,9 +67,18 @@ TEST_F(OwnWorkTest, AStudyOfKeysOpensWithoutThemAndOffersToLoadThem) {
   settle();
   EXPECT_THAT(notices(), Says("does not hold them"));
   EXPECT_FALSE(context->outcome()->explanation.findings.empty());
+  const auto pinSays = [this](const QString& text) {
+    return std::ranges::any_of(named<QWidget>("run1").findChildren<QLabel*>(),
+                               [&](const QLabel* label) { return label->text().contains(text); });
+  };
+  shell->showPage("compare");
+  EXPECT_TRUE(pinSays("no time"));
   clickButton(*shell, "Load these keys");
   settle();
   EXPECT_TRUE(chart("time").chosenBar()->value);
+  EXPECT_TRUE(pinSays("µs"));
+  clickButton(named<QWidget>("run1"), "Open");
+  EXPECT_TRUE(context->experiment().keys->isLoaded());
 }
 
 TEST_F(OwnWorkTest, DroppedKeysAskForTheirColumnAndAreModelled) {

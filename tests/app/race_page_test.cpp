@@ -4,6 +4,7 @@
 #include "code/listing_card.h"
 #include "code/listing_view.h"
 #include "common/experiments.h"
+#include "export/exports.h"
 #include "race/race_chart.h"
 
 namespace atomlens::window_tests {
@@ -51,9 +52,16 @@ TEST_F(RacePageTest, WithoutAGpuItRanksByTheModelAndExportsTheChosenBar) {
   EXPECT_THAT(readFile(path), testing::AllOf(testing::HasSubstr(label),
                                              testing::HasSubstr("namespace atomlens_bins")));
 
+  const QString table = (folder.path() / "race.csv").c_str();
+  exportPage(*shell, table, {}, 1);
+  EXPECT_THAT(readFile(table.toStdString()),
+              testing::ContainsRegex(",floor,modelled,[^\n]*\n[^\n]*,passes,modelled,[0-9.]+,"));
+  EXPECT_THROW(exportPage(*shell, table + ".html", {}, 1), Error);
+
   context->setExperiment(experimentOf("--op exch"));
   settle();
-  EXPECT_THAT(ranking().accessibleDescription(), Says("exch does not allow"));
+  EXPECT_THAT(ranking().accessibleDescription(),
+              testing::AllOf(Says("exch does not allow"), testing::Not(Says("--op"))));
 }
 
 TEST_F(RacePageTest, OnAGpuItMeasuresAndCanBeCancelled) {

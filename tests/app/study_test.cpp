@@ -2,6 +2,7 @@
 #include "common/full_disk.h"
 #include "lessons/lesson_feature.h"
 #include "state/pins.h"
+#include "sweep/sweep_page.h"
 
 namespace atomlens::window_tests {
 namespace {
@@ -135,11 +136,26 @@ TEST_F(StudyTest, AddsEachRunOfAnotherStudyOnceAndForgetsAClosedOne) {
 
 TEST_F(StudyTest, ALessonLeavesAStudyThatLacksItsRuns) {
   worker.set("no-gpu");
+  for (const bool atLaunch : {false, true}) {
+    atLaunch ? launch(shippedGpus()) : openSettled(shippedGpus());
+    shell->openFile(saved);
+    launchLesson(*shell, {.lesson = "eight-kernels"});
+    settle();
+    EXPECT_EQ(context->gpu().id, "h100");
+  }
+}
+
+TEST_F(StudyTest, SaysWhenTheRecordingHasWhatTheStudyLacks) {
+  worker.set("no-gpu");
   openSettled(shippedGpus());
   shell->openFile(saved);
-  launchLesson(*shell, {.lesson = "eight-kernels"});
+  context->setExperiment({.op = Op::Xor});
   settle();
-  EXPECT_EQ(context->gpu().id, "h100");
+  EXPECT_THAT(notices(), Says("The recording in the GPU picker has one"));
+  context->setExperiment({.op = Op::Xor, .count = 12'345});
+  settle();
+  EXPECT_THAT(notices(),
+              testing::AllOf(Says("The study has no run"), testing::Not(Says("picker"))));
 }
 
 TEST_F(StudyTest, AsksBeforeWritingOverAnotherWindowsChanges) {
@@ -160,6 +176,7 @@ TEST_F(StudyTest, ACrashedWindowsWorkIsOfferedAndALiveOnesIsNot) {
   };
   start();
   shell->openFile(saved);
+  showSweep(*shell, {"block=64,128"});
   writeNotes("Unsaved. ");
   waitFor([this] { return unsavedCopies().size() == 1; });
   auto firstContext = std::move(context);
@@ -174,6 +191,7 @@ TEST_F(StudyTest, ACrashedWindowsWorkIsOfferedAndALiveOnesIsNot) {
   clickButton(*shell, "Recover");
   EXPECT_THAT(study().notes(), Says("Unsaved. "));
   EXPECT_EQ(study().path(), saved);
+  EXPECT_THAT(shownSweepAxes(*shell), testing::ElementsAre("block=64,128"));
   EXPECT_TRUE(shell->isWindowModified());
   EXPECT_FALSE(named<QWidget>("recovery").isVisible());
   choose("Save");

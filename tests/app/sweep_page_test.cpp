@@ -9,6 +9,7 @@
 #include "code/listing_view.h"
 #include "common/experiments.h"
 #include "export/offers.h"
+#include "keys/key_files.h"
 #include "plots/sweep_view.h"
 #include "theme/elided_label.h"
 
@@ -73,6 +74,20 @@ TEST_F(SweepWindow, ComesBackFromAStudy) {
     EXPECT_EQ(points().size(), 3);
     EXPECT_EQ(countOf(Source::Recorded), 1);
   }
+}
+
+TEST_F(SweepWindow, HasASweepForKeysAndSaysWhatTheyRuleOut) {
+  const TemporaryFolder folder;
+  writeFile(folder.path() / "keys.csv", "1\n1\n7\n");
+  worker.set("no-gpu");
+  openSettled(shippedGpus());
+  clickButton(*shell, "Sweep");
+  context->setExperiment(experimentOn({.keys = folder.path() / "keys.csv"}));
+  settle();
+  EXPECT_EQ(named<ElidedLabel>("sweepTitle").text(), "Time by block and memory space");
+  EXPECT_GT(countOf(Source::Modelled), 4);
+  pick("sweepAxisFirst", "pattern");
+  EXPECT_THAT(named<QLabel>("sweepProblem").text(), Says("takes the place of"));
 }
 
 TEST_F(SweepWindow, OpensOnAFullRecordedChartWithoutAGpu) {

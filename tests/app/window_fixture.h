@@ -28,7 +28,8 @@ using view_tests::Says;
 // The whole window over a fake worker, handled as a user would.
 class WindowTest : public testing::Test {
  protected:
-  void open(const std::vector<GpuChoice>& offline = {}) {
+  // As main() has it when it acts on its flags: the GPUs are still being looked for.
+  void launch(const std::vector<GpuChoice>& offline) {
     shell.reset();
     context =
         std::make_unique<Context>(Environment{worker.command(), [offline] { return offline; }});
@@ -36,6 +37,10 @@ class WindowTest : public testing::Test {
     addFeatures(*shell);
     shell->resize(1366, 768);
     shell->show();
+  }
+
+  void open(const std::vector<GpuChoice>& offline = {}) {
+    launch(offline);
     waitFor([this] { return !context->gpus().isDiscovering() && shell->isActiveWindow(); });
   }
 
