@@ -18,12 +18,6 @@ const QString kAuto = "auto";
 
 bool hasAutomaticValue(const Axis& each) { return qs(each.get({})) == kAuto; }
 
-// The engine leads a message with the flag, which the field's label makes needless here.
-QString withoutFlag(const Axis& each, const QString& message) {
-  const QString flag = "--" + qs(each.name) + ": ";
-  return capitalised(message.startsWith(flag) ? message.mid(flag.size()) : message);
-}
-
 }  // namespace
 
 QWidget* labelled(const QString& label, const QString& help, QWidget* editor) {
@@ -72,9 +66,7 @@ QWidget* AxisField::makeEditor() {
   select_ = new Select;
   connect(select_, &Select::chosen, this, &AxisField::commit);
   if (axis_.kind != AxisKind::Choice) {
-    select_->setEditable(true);
-    select_->setInsertPolicy(QComboBox::NoInsert);
-    select_->setCompleter(nullptr);
+    select_->allowTyping();
     connect(select_->lineEdit(), &QLineEdit::editingFinished, this, &AxisField::commitTyped);
   }
   return select_;
@@ -141,7 +133,7 @@ void AxisField::commit(const QString& value) {
     context_.setExperiment(next);
     refresh();
   } catch (const Error& error) {
-    showProblem(withoutFlag(axis_, qs(error.what())));
+    showProblem(withoutFlag(qs(error.what())));
   }
 }
 

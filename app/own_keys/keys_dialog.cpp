@@ -22,14 +22,6 @@ Maybe<Keys> tryLoading(const KeyFiles& files) {
   }
 }
 
-Select* makeColumnList() {
-  auto* list = new Select;
-  list->setEditable(true);
-  list->setInsertPolicy(QComboBox::NoInsert);
-  list->setCompleter(nullptr);
-  return list;
-}
-
 void listColumnsOf(const std::string& path, Select& list) {
   std::vector<Select::Option> options;
   for (const std::string& column : numberColumnsOf(path))
@@ -43,8 +35,8 @@ void listColumnsOf(const std::string& path, Select& list) {
 
 KeysDialog::KeysDialog(QWidget* parent)
     : QDialog(parent),
-      keyColumn_(makeColumnList()),
-      valueColumn_(makeColumnList()),
+      keyColumn_(new Select),
+      valueColumn_(new Select),
       status_(makeLabel({}, TextRole::Body)) {
   setObjectName("keysDialog");
   setWindowTitle("Your own keys");
@@ -81,6 +73,7 @@ QLayout* KeysDialog::makeField(const KeyFlag& flag) {
   Select* list = flag.member == &KeyFiles::column        ? keyColumn_
                  : flag.member == &KeyFiles::valueColumn ? valueColumn_
                                                          : nullptr;
+  if (list) list->allowTyping();
   QLineEdit* field = fields_.emplace_back(list ? list->lineEdit() : new QLineEdit);
   QWidget* control = list ? static_cast<QWidget*>(list) : field;
   field->setObjectName("keys-" + qs(flag.name));

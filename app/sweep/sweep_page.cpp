@@ -38,7 +38,7 @@ std::vector<SweepExample> sweepExamples() {
            {.pattern = Pattern::Strided}}};
 }
 
-QString problemText(const Error& error) { return capitalised(withoutFlag(qs(error.what()))) + "."; }
+QString problemText(const Error& error) { return withoutFlag(qs(error.what())) + "."; }
 
 class SweepPage : public QWidget {
  public:

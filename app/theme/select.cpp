@@ -33,6 +33,12 @@ void Select::setOptions(const std::vector<Option>& options, const QString& curre
   setCurrentIndex(findData(current));
 }
 
+void Select::allowTyping() {
+  setEditable(true);
+  setInsertPolicy(NoInsert);
+  setCompleter(nullptr);
+}
+
 void Select::showPopup() {
   view()->setMinimumWidth(view()->sizeHintForColumn(0) + theme().px(24));
   QComboBox::showPopup();

@@ -22,6 +22,7 @@ class Select : public QComboBox {
   explicit Select(QWidget* parent = nullptr);
 
   void setOptions(const std::vector<Option>& options, const QString& current);  // emits nothing
+  void allowTyping();  // of any text, which does not join the options
   void showPopup() override;
 
  signals:

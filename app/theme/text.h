@@ -18,7 +18,7 @@ inline QString capitalised(QString text) {
 // The engine may lead a message with "--flag: ", which means nothing in the window.
 inline QString withoutFlag(const QString& message) {
   const bool led = message.startsWith("--") && message.section(' ', 0, 0).endsWith(':');
-  return led ? capitalised(message.section(' ', 1)) : message;
+  return capitalised(led ? message.section(' ', 1) : message);
 }
 
 // For a button or a menu, which would take an & for the mark of a shortcut.

@@ -127,11 +127,25 @@ Outcome bankConflicts(const Subject& subject) {
       .remedy = firstRemedy(subject, {padStride, useConsecutiveElements})};
 }
 
+// Null too where its requests are not known.
+const sass::Site* countedCasLoop(const Subject& subject) {
+  const Traffic* traffic = subject.run->traffic;
+  if (!traffic || traffic->requestsNeeded <= 0) return nullptr;
+  return subject.site(
+      [](const sass::Site& site) { return site.lowering == sass::Lowering::CasLoop; });
+}
+
+std::vector<Evidence> attemptsEvidence(const Run& run) {
+  return std::vector{figureEvidence(FigureEvidence::Topic::Traffic, run.traffic->source,
+                                    "Requests issued per request needed",
+                                    run.traffic->issuedPerNeeded())} +
+         counterEvidence(run, {Counter::AtomRequests, Counter::SharedAtomicInstructions});
+}
+
 Outcome casRetries(const Subject& subject) {
   const Run& run = *subject.run;
-  const sass::Site* loop =
-      subject.site([](const sass::Site& site) { return site.lowering == sass::Lowering::CasLoop; });
-  if (!loop || !run.traffic || run.traffic->requestsNeeded <= 0) return {};
+  const sass::Site* loop = countedCasLoop(subject);
+  if (!loop) return {};
   const Traffic& traffic = *run.traffic;
   const double attempts = traffic.issuedPerNeeded();
   if (attempts < kWasteful) return {};
@@ -146,9 +160,7 @@ Outcome casRetries(const Subject& subject) {
                       formatScaled(traffic.requestsNeeded, ""), formatNumber(attempts),
                       global ? "word" : "word or bank")),
       .severity = severityOfWaste(attempts),
-      .evidence = std::vector{figureEvidence(FigureEvidence::Topic::Traffic, traffic.source,
-                                             "Requests issued per request needed", attempts)} +
-                  counterEvidence(run, {Counter::AtomRequests, Counter::SharedAtomicInstructions}),
+      .evidence = attemptsEvidence(run),
       .resource = resourceIf(run, Resource::SharedPipe),
       .remedy = againstCollisions(subject)};
 }
@@ -156,11 +168,9 @@ Outcome casRetries(const Subject& subject) {
 Outcome skippedUpdates(const Subject& subject) {
   constexpr double kFew = 0.5;  // of the requests needed
   const Run& run = *subject.run;
-  const sass::Site* loop =
-      subject.site([](const sass::Site& site) { return site.lowering == sass::Lowering::CasLoop; });
   const bool compares = run.experiment.op == Op::Min || run.experiment.op == Op::Max;
-  if (!loop || !compares || !run.isScatter() || !run.traffic || run.traffic->requestsNeeded <= 0 ||
-      subject.merges() || run.traffic->issuedPerNeeded() >= kFew) {
+  if (!countedCasLoop(subject) || !compares || !run.isScatter() || subject.merges() ||
+      run.traffic->issuedPerNeeded() >= kFew) {
     return {};
   }
   const Traffic& traffic = *run.traffic;
@@ -173,10 +183,7 @@ Outcome skippedUpdates(const Subject& subject) {
                       formatScaled(traffic.requestsIssued, ""),
                       formatScaled(traffic.requestsNeeded, ""))),
       .severity = Severity::Warning,
-      .evidence = std::vector{figureEvidence(FigureEvidence::Topic::Traffic, traffic.source,
-                                             "Requests issued per request needed",
-                                             traffic.issuedPerNeeded())} +
-                  counterEvidence(run, {Counter::AtomRequests, Counter::SharedAtomicInstructions})};
+      .evidence = attemptsEvidence(run)};
 }
 
 bool hasOneAddress(const Experiment& experiment) {
