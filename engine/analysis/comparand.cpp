@@ -21,6 +21,34 @@ Maybe<ComparedTime> comparedTimeOf(const Result& result, std::optional<double> m
   return {ComparedTime{Source::Modelled, *modelledUs, countOf(result.experiment)}};
 }
 
+// "stats::histogram" of "void stats::histogram<float>(int const*, float*)"
+std::string_view bareName(std::string_view kernel) {
+  if (kernel.starts_with("void ")) kernel.remove_prefix(5);
+  const std::size_t scope = kernel.rfind("(anonymous namespace)::", kernel.find('<'));
+  return kernel.substr(0, kernel.find_first_of("<(", scope == kernel.npos ? 0 : scope + 1));
+}
+
+// A change of a parameter's type changes the symbol, and is the usual way for a loop to appear.
+void pairNamesakes(std::span<const Comparand> a, std::span<const Comparand> b,
+                   std::vector<std::optional<std::size_t>>& partners, std::vector<bool>& taken) {
+  struct Namesakes {
+    std::vector<std::size_t> inA;
+    std::vector<std::size_t> inB;
+  };
+  std::map<std::string_view, Namesakes> left;
+  for (std::size_t k = 0; k < a.size(); ++k) {
+    if (!partners[k] && !a[k].experiment) left[bareName(a[k].name)].inA.push_back(k);
+  }
+  for (std::size_t k = 0; k < b.size(); ++k) {
+    if (!taken[k] && !b[k].experiment) left[bareName(b[k].name)].inB.push_back(k);
+  }
+  for (const auto& [name, each] : left) {
+    if (each.inA.size() != 1 || each.inB.size() != 1) continue;
+    partners[each.inA[0]] = each.inB[0];
+    taken[each.inB[0]] = true;
+  }
+}
+
 }  // namespace
 
 sass::Lowering ComparedCode::lowering() const {
@@ -71,6 +99,7 @@ Pairing pairUp(std::span<const Comparand> a, std::span<const Comparand> b) {
       waiting.erase(first);
     }
   }
+  pairNamesakes(a, b, partners, taken);
   Pairing pairing;
   for (std::size_t k = 0; k < a.size(); ++k) {
     if (partners[k]) pairing.pairs.emplace_back(k, *partners[k]);

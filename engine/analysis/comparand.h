@@ -42,7 +42,8 @@ struct Pairing {
   std::vector<std::size_t> onlyInB;
 };
 
-// By key, and on the same GPU where there is a choice. Two single ones pair whatever they are.
+// By key, and on the same GPU where there is a choice. Two single ones pair whatever they are, and
+// so do two kernels that are the only ones left of their name, whatever their parameters.
 Pairing pairUp(std::span<const Comparand> a, std::span<const Comparand> b);
 
 }  // namespace atomlens

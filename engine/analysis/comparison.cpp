@@ -61,6 +61,10 @@ std::string settingText(const Experiment& experiment, const Axis& each) {
   return each.kind == AxisKind::Number ? valueLabel(experiment, each.id) : each.get(experiment);
 }
 
+std::string keysText(const Experiment& experiment) {
+  return experiment.keys ? experiment.keys->name : "n/a";
+}
+
 std::vector<SettingChange> settingChanges(const Comparand& a, const Comparand& b,
                                           const std::vector<CodeChange>& code) {
   std::vector<SettingChange> changes;
@@ -70,10 +74,17 @@ std::vector<SettingChange> settingChanges(const Comparand& a, const Comparand& b
     changes.push_back({std::string(name), std::string(label), before, after});
   };
   if (a.experiment && b.experiment) {
+    if (a.experiment->keys != b.experiment->keys) {
+      const std::string before = keysText(*a.experiment);
+      const std::string after = keysText(*b.experiment);
+      add("keys", "Keys", before, after == before ? after + ", changed" : after);
+    }
     for (const Axis& each : axes()) {
       // Two workloads differ in all that only one of them has; the workload says so once.
       const bool shared = each.applies(*a.experiment) && each.applies(*b.experiment);
-      if (!shared && a.experiment->workload != b.experiment->workload) continue;
+      if (!shared &&
+          (a.experiment->workload != b.experiment->workload || each.id == AxisId::Workload))
+        continue;
       add(each.name, each.label, settingText(*a.experiment, each),
           settingText(*b.experiment, each));
     }
@@ -109,7 +120,8 @@ Maybe<TimeComparison> timeChange(const Comparand& a, const Comparand& b, double 
 }  // namespace
 
 std::string_view regressionName(Regression regression) {
-  constexpr std::array kNames = {"slower", "became-loop", "now-fails"};
+  constexpr std::array kNames = {"slower", "became-loop", "now-fails", "lost-aggregation",
+                                 "new-loop"};
   return kNames.at(static_cast<std::size_t>(regression));
 }
 
@@ -126,6 +138,19 @@ Comparison compare(const Comparand& a, const Comparand& b, double threshold) {
     comparison.regressions.push_back(Regression::NowFails);
   }
   return comparison;
+}
+
+void judgeStrictly(const Comparand& a, const Comparand& b, Comparison& comparison) {
+  bool lostAggregation = false;
+  bool newLoop = false;
+  for (const CodeChange& change : comparison.code) {
+    const ComparedCode& before = a.code[change.a];
+    const ComparedCode& after = b.code[change.b];
+    lostAggregation |= before.aggregated && !after.aggregated && !after.sites.empty();
+    newLoop |= before.sites.empty() && isLoopLowering(after.lowering());
+  }
+  if (lostAggregation) comparison.regressions.push_back(Regression::LostAggregation);
+  if (newLoop) comparison.regressions.push_back(Regression::NewLoop);
 }
 
 std::string loweringText(const ComparedCode& code) {

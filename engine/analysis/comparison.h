@@ -8,7 +8,7 @@
 namespace atomlens {
 
 struct SettingChange {
-  std::string name;  // an axis's, or "gpu", "driver", "toolkit"
+  std::string name;  // an axis's, or "keys", "gpu", "driver", "toolkit"
   std::string label;
   std::string a;
   std::string b;
@@ -23,7 +23,7 @@ struct CodeChange {
   std::optional<std::size_t> changedInstructions;
 };
 
-enum class Regression { Slower, BecameLoop, NowFails };
+enum class Regression { Slower, BecameLoop, NowFails, LostAggregation, NewLoop };
 std::string_view regressionName(Regression regression);  // "became-loop"
 
 // B against A.
@@ -39,6 +39,9 @@ struct Comparison {
 };
 
 Comparison compare(const Comparand& a, const Comparand& b, double threshold = kDefaultThreshold);
+
+// Adds the regressions that only a strict guard fails on: LostAggregation and NewLoop.
+void judgeStrictly(const Comparand& a, const Comparand& b, Comparison& comparison);
 
 // "native, aggregated", "CAS loop (2 of 6 sites)"
 std::string loweringText(const ComparedCode& code);

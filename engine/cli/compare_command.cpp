@@ -26,14 +26,19 @@ class CompareCommand final : public Command {
          fmt::format("The least change of time that counts; {} by default.",
                      100 * kDefaultThreshold),
          &threshold_, "PERCENT"},
+        {"--strict",
+         "Also fail on lost aggregation, a loop in a kernel that had no atomic, and whatever B "
+         "lacks.",
+         &strict_},
         {"--diff", "Show every pair in detail, with its SASS side by side.", &diff_},
         jsonFlag(json_)};
   }
 
   int run() override {
-    const FileComparison compared = compareFiles(a_, b_, threshold());
+    FileComparison compared = compareFiles(a_, b_, threshold());
+    if (strict_) compared.makeStrict();
     fmt::print("{}", json_ ? comparisonJson(compared) : comparisonText(compared, diff_));
-    return compared.regressed() == 0 ? 0 : static_cast<int>(ErrorKind::Failed);
+    return compared.passes() ? 0 : static_cast<int>(ErrorKind::Failed);
   }
 
  private:
@@ -47,6 +52,7 @@ class CompareCommand final : public Command {
   std::string a_;
   std::string b_;
   std::optional<std::string> threshold_;
+  bool strict_ = false;
   bool diff_ = false;
   bool json_ = false;
 };

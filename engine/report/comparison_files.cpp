@@ -129,6 +129,13 @@ std::size_t FileComparison::regressed() const {
                                [](const Comparison& each) { return !each.regressions.empty(); });
 }
 
+void FileComparison::makeStrict() {
+  if (std::exchange(strict, true)) return;
+  for (std::size_t pair = 0; pair < comparisons.size(); ++pair) {
+    judgeStrictly(inA(pair), inB(pair), comparisons[pair]);
+  }
+}
+
 FileComparison compareFiles(const std::string& a, const std::string& b, double threshold) {
   FileComparison compared{{a, loadComparands(a)}, {b, loadComparands(b)}, threshold};
   compared.pairing = pairUp(compared.a.entries, compared.b.entries);
@@ -168,6 +175,7 @@ std::string comparisonJson(const FileComparison& compared) {
                    {"b", compared.b.file},
                    {"threshold", compared.threshold},
                    {"regressed", compared.regressed()},
+                   {"passed", compared.passes()},
                    {"results", pairs},
                    {"only_in_a", names(compared.a, compared.pairing.onlyInA)},
                    {"only_in_b", names(compared.b, compared.pairing.onlyInB)}},

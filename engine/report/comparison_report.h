@@ -22,10 +22,15 @@ struct FileComparison {
   double threshold = kDefaultThreshold;
   Pairing pairing;
   std::vector<Comparison> comparisons;  // one for each pair
+  bool strict = false;
 
   const Comparand& inA(std::size_t pair) const { return a.entries[pairing.pairs[pair].first]; }
   const Comparand& inB(std::size_t pair) const { return b.entries[pairing.pairs[pair].second]; }
   std::size_t regressed() const;
+
+  // Judges each pair strictly, and from then on fails if anything of A has no partner.
+  void makeStrict();
+  bool passes() const { return regressed() == 0 && (!strict || pairing.onlyInA.empty()); }
 };
 
 // Throws BadInput, also where nothing in the files can be compared: a guard must not pass for that.

@@ -39,7 +39,11 @@ std::string loweringChangeText(const Comparand& a, const Comparand& b, const Com
   if (found.code.empty()) return "-";
   const auto worse = std::ranges::find_if(found.code, &CodeChange::becameLoop);
   const CodeChange& change = worse == found.code.end() ? found.code.front() : *worse;
-  return beforeAndAfter(loweringText(a.code[change.a]), loweringText(b.code[change.b]));
+  const ComparedCode& before = a.code[change.a];
+  const ComparedCode& after = b.code[change.b];
+  const std::string text = beforeAndAfter(loweringText(before), loweringText(after));
+  if (before.arch == after.arch) return text;
+  return fmt::format("{} ({} -> {})", text, listedArchName(before), listedArchName(after));
 }
 
 std::string pairsTable(const FileComparison& compared) {
@@ -123,16 +127,24 @@ std::string comparisonTally(const FileComparison& compared) {
   }
   for (const auto& worse :
        {std::pair{Regression::BecameLoop, "where a native atomic became a loop"},
-        {Regression::NowFails, "now failing"}}) {
+        {Regression::NowFails, "now failing"},
+        {Regression::LostAggregation, "no longer aggregated"},
+        {Regression::NewLoop, "with a new loop"}}) {
     add(worse.second, [&](const Comparison& each) {
       return std::ranges::count(each.regressions, worse.first) > 0;
+    });
+  }
+  const auto hasVerdict = [](const Comparison& each) { return each.time && each.time->verdict; };
+  if (std::ranges::any_of(compared.comparisons, hasVerdict)) {
+    add("by their code alone", [&](const Comparison& each) {
+      return !hasVerdict(each) && each.comparedAnything() && each.regressions.empty();
     });
   }
   add("with nothing to compare", [](const Comparison& each) { return !each.comparedAnything(); });
   const std::size_t pairs = compared.comparisons.size();
   return fmt::format("\n{} {}{}{}. {}\n", pairs, pairs == 1 ? "pair" : "pairs",
                      parts.empty() ? "" : ": ", join(parts, ", "),
-                     compared.regressed() == 0 ? "No regression." : "B has regressed.");
+                     compared.passes() ? "No regression." : "B has regressed.");
 }
 
 }  // namespace

@@ -73,6 +73,56 @@ TEST_F(SweepCommands, AnotherCommandsReportIsNotCalledADamagedStudy) {
   }
 }
 
+TEST_F(SweepCommands, AGuardFollowsAKernelWhoseTypesChangeAndCanBeStrict) {
+  // Each kernel is "name lowering", with a + for aggregated.
+  const auto inspected = [&](const std::string& file, const std::vector<std::string>& kernels) {
+    nlohmann::json results = nlohmann::json::array();
+    for (const std::string& kernel : kernels) {
+      const std::string name = kernel.substr(0, kernel.rfind(' '));
+      const bool aggregated = kernel.ends_with('+');
+      const std::string lowering =
+          kernel.substr(name.size() + 1, kernel.size() - name.size() - 1 - (aggregated ? 1 : 0));
+      nlohmann::json code = {
+          {"arch", "sm_90"}, {"aggregated", aggregated}, {"sites", nlohmann::json::array()}};
+      if (lowering != "none") code["sites"].push_back({{"lowering", lowering}});
+      results.push_back(
+          {{"name", name}, {"symbol", name}, {"code", nlohmann::json::array({code})}});
+    }
+    writeFile(path(file), nlohmann::json{{"format", "atomlens"},
+                                         {"version", 1},
+                                         {"notices", nlohmann::json::array()},
+                                         {"results", results}}
+                              .dump());
+    return path(file);
+  };
+  const std::string hist = "void (anonymous namespace)::hist";
+  const std::string compare =
+      "compare " +
+      inspected("a.json", {hist + "<int>(int*) native", "sum() native+", "copy() none"}) + " ";
+  EXPECT_EQ(runCli(compare + path("a.json") + " --strict").status, 0);
+  EXPECT_EQ(
+      runCli(compare + inspected("b.json", {hist + "<float>(float*) cas-loop", "sum() native+"}))
+          .status,
+      1);
+  for (const std::vector<std::string>& kernels : std::vector<std::vector<std::string>>{
+           {hist + "<int>(int*) native", "sum() native", "copy() none"},
+           {hist + "<int>(int*) native", "sum() native+", "copy() cas-loop"},
+           {"void (anonymous namespace)::other<int>(int*) cas-loop", "sum() native+",
+            "copy() none"}}) {
+    const std::string command = compare + inspected("b.json", kernels);
+    EXPECT_EQ(runCli(command).status, 0) << testing::PrintToString(kernels);
+    EXPECT_EQ(runCli(command + " --strict").status, 1) << testing::PrintToString(kernels);
+  }
+}
+
+TEST_F(SweepCommands, AComparisonNamesKeysThatDiffer) {
+  writeFile(path("a.csv"), "1\n7\n");
+  writeFile(path("b.csv"), "7\n7\n");
+  const std::string a = report("a.json", "predict --keys " + path("a.csv"));
+  const std::string b = report("b.json", "predict --keys " + path("b.csv"));
+  EXPECT_THAT(runCli("compare " + a + " " + b).output, HasSubstr("a.csv -> b.csv"));
+}
+
 TEST_F(SweepCommands, AModelledSweepNeedsNothingAndWritesARowForEachPoint) {
   const std::string sweep = "sweep --over stride=1..8:x2 --modelled h100";
   const auto json = nlohmann::json::parse(readFile(report("m.json", sweep)));
