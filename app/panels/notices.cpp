@@ -1,6 +1,7 @@
 #include "panels/notices.h"
 
 #include "experiment/indices.h"
+#include "experiment/types.h"
 #include "experiment/units.h"
 #include "state/context.h"
 #include "theme/text.h"
@@ -61,16 +62,20 @@ std::optional<Notice> remedyNotice(const Outcome& before, const Outcome& now) {
   const std::optional<double> from = rateOf(before);
   const std::optional<double> to = rateOf(now);
   if (!from || !to) return std::nullopt;
-  const double factor = std::max(*to / *from, *from / *to);
+  // A packed operation does the work of several.
+  const double widths = double{1} * typeInfo(now.result.experiment.type).components /
+                        typeInfo(before.result.experiment.type).components;
+  const double gain = widths * *to / *from;
+  const double factor = std::max(gain, 1 / gain);
   const bool level = factor < 1.05;
   const QString verdict =
       level ? "About as fast as"
-            : qs(formatNumber(factor)) + (to > from ? "× faster than" : "× slower than");
-  return Notice{
-      level ? Tone::Neutral : (to > from ? Tone::Good : Tone::Caution),
-      QString("%1 before: from %2 (%3) to %4 (%5). Ctrl+Z goes back.")
-          .arg(verdict, qs(formatScaled(*from, "op/s")), qs(sourceName(before.result.source)),
-               qs(formatScaled(*to, "op/s")), qs(sourceName(now.result.source)))};
+            : qs(formatNumber(factor)) + (gain > 1 ? "× faster than" : "× slower than");
+  return Notice{level ? Tone::Neutral : (gain > 1 ? Tone::Good : Tone::Caution),
+                QString("%1: from %2 (%3) to %4 (%5). Ctrl+Z goes back.")
+                    .arg(verdict + (widths == 1 ? " before" : " before for each value"),
+                         qs(formatScaled(*from, "op/s")), qs(sourceName(before.result.source)),
+                         qs(formatScaled(*to, "op/s")), qs(sourceName(now.result.source)))};
 }
 
 }  // namespace

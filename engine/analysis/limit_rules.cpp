@@ -60,10 +60,10 @@ Outcome hotSlice(const Subject& subject) {
     finding.evidence = counterEvidence(run, {L2AtomicLoadHottest, L2AtomicLoadMean});
   } else if (load && (run.limitedBy(Resource::HotSlice) || hotWord)) {
     finding.text = fmt::format(
-        "Modelled: {} {} queue at one L2 slice, which takes {}. Each line belongs to one slice, so "
+        "Modelled: {} {} queue at one {}, which takes {}. Each line belongs to one slice, so "
         "the others cannot help.",
         formatScaled(load->demand, ""), resourceInfo(load->resource).unit,
-        modelledShare(run, *load));
+        hotWord ? "word of an L2 slice" : "L2 slice", modelledShare(run, *load));
     finding.evidence = loadEvidence(run, load->resource);
     finding.resource = resourceName(load->resource);
   } else if (const auto touched = fewElementsTouched(run)) {

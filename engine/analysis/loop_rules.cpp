@@ -73,12 +73,19 @@ Outcome spinLock(const Subject& subject) {
 
 Outcome scalarHalf(const Subject& subject) {
   const auto test = [&](const Site& site) { return updatesOneHalf(subject, site); };
-  return withRemedy(
+  Outcome finding =
       aboutLoops(subject, test, Severity::Warning,
                  "{} is a CAS loop on the 32-bit word around its 16-bit float, even where the PTX "
                  "shows one atom.add, so neighbouring elements collide too. Only packed pairs "
-                 "have an instruction, and not in shared memory."),
-      subject, {usePackedHalves, useFloat32});
+                 "have an instruction: in global memory, and for bf16 from sm_90.");
+  if (!finding || !subject.run) return finding;
+  const Run& run = *subject.run;
+  const bool isBf16 = run.experiment.type == Type::Bf16;
+  // With a whole warp on one shared word, an H100 took twice as long for f32 as for bf16.
+  if (isBf16 && run.experiment.space == Space::Shared && run.collisionDepth() >= kWarpSize)
+    return finding;
+  if (isBf16 && run.arch < Arch{90}) return withRemedy(std::move(finding), subject, {useFloat32});
+  return withRemedy(std::move(finding), subject, {usePackedHalves, useFloat32});
 }
 
 Outcome casLoop(const Subject& subject) {

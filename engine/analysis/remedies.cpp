@@ -80,7 +80,9 @@ std::optional<Remedy> hideIndex(Experiment e) {
 }
 
 std::optional<Remedy> useConsecutiveElements(Experiment e) {
-  if (e.keys) return std::nullopt;
+  // Neighbouring 16-bit floats share a word, and combining by hand takes a round for each element.
+  if (e.keys || typeInfo(e.type).bytes == 2 || e.aggregation == Aggregation::Manual)
+    return std::nullopt;
   // Operands are loaded at the same index, so this would trade conflicts for DRAM traffic.
   if (e.space != Space::Global && e.operand.kind == Operand::Kind::Loaded) return std::nullopt;
   return setting(std::move(e), &Experiment::pattern, Pattern::Coalesced,
@@ -89,13 +91,16 @@ std::optional<Remedy> useConsecutiveElements(Experiment e) {
 
 std::optional<Remedy> padStride(Experiment e) {
   if (e.pattern != Pattern::Strided || e.stride % 2 != 0) return std::nullopt;
+  // A longer stride also spreads the operands' loads, and the traffic between a cluster's blocks.
+  if (e.space != Space::Shared || e.operand.kind == Operand::Kind::Loaded) return std::nullopt;
   const std::uint32_t odd = e.stride + 1;
   return setting(std::move(e), &Experiment::stride, odd, fmt::format("Pad the stride to {}", odd));
 }
 
 std::optional<Remedy> shrinkTable(Experiment e) {
   const std::uint32_t targets = kSmallTableBytes / typeInfo(e.type).bytes;
-  if (targetsOf(e) <= targets) return std::nullopt;
+  // The model has scattered plain stores slower on a small table than on one in DRAM.
+  if (targetsOf(e) <= targets || e.op == Op::Plain) return std::nullopt;
   e.targets = targets;
   return Remedy{"Try a table that fits L2", e};
 }

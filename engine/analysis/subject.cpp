@@ -53,11 +53,12 @@ double Run::collisionDepth() const {
 }
 
 bool Run::combiningPays() const {
-  // A native shared atomic takes a clock for each lane on a word, and MATCH far more for each
-  // group.
-  const bool cheap = experiment.space == Space::Shared &&
-                     expectedCode(experiment, arch).mechanism == Mechanism::Native;
-  return collisionDepth() >= (cheap ? kWarpSize : 2);
+  if (experiment.space == Space::Global) return collisionDepth() >= 2;
+  // In shared memory a collision takes clocks, and MATCH far more for each group. Those of a native
+  // atomic even hide behind the load of its operand.
+  const bool hidden = experiment.operand.kind == Operand::Kind::Loaded &&
+                      expectedCode(experiment, arch).mechanism == Mechanism::Native;
+  return collisionDepth() >= kWarpSize && !hidden;
 }
 
 std::optional<double> Run::dramShareOfPeak() const {

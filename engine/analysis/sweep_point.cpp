@@ -19,7 +19,7 @@ const std::array<MetricInfo, kMetricCount> kMetricInfos = {{
      [](double rate) { return formatScaled(rate, "B/s"); }},
     {Metric::Latency, "latency", "Latency", "Cycles for each step of a dependent chain.",
      [](double cycles) { return formatNumber(cycles) + " cycles"; }},
-    {Metric::PerRequest, "per-request", "Transactions per request",
+    {Metric::PerRequest, "per-request", "Sectors or wavefronts per request",
      "Sectors in global memory and wavefronts in shared memory, for each warp-wide request.",
      formatNumber, 2},
     {Metric::L2Requests, "l2-requests", "L2 requests per request",

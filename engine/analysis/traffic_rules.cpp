@@ -57,7 +57,7 @@ std::string busyResource(const Run& run, const Cost& cost) {
 }
 
 std::optional<Remedy> againstCollisions(const Subject& subject) {
-  return subject.run->combiningPays()
+  return subject.run->combiningPays() && !subject.merges()
              ? firstRemedy(subject, {aggregateByHand, useConsecutiveElements})
              : firstRemedy(subject, {useConsecutiveElements});
 }
@@ -198,7 +198,8 @@ Outcome notAggregated(const Subject& subject) {
       run.collisionDepth() < kWarpSize) {
     return {};
   }
-  const bool hidden = e.opaque || !hasOneAddress(e);
+  // A chain makes each address from the result before it.
+  const bool hidden = e.opaque || e.measure == Measure::Latency || !hasOneAddress(e);
   const bool isFloat = typeInfo(e.type).isFloat();
   const bool combines =
       !isFloat && e.op != Op::Exch && e.op != Op::Cas && e.op != Op::Inc && e.op != Op::Dec;
@@ -226,8 +227,7 @@ Outcome idealRequests(const Subject& subject) {
   return Finding{
       .text = stated(
           run.traffic->source,
-          fmt::format("A request takes {} {}{}, as few as a full warp can for this "
-                      "update.{}",
+          fmt::format("A request takes {} {}{}, as few as its lanes can for this update.{}",
                       formatNumber(cost->actual), cost->global ? "sector" : "wavefront",
                       formatNumber(cost->actual) == "1" ? "" : "s",
                       hot ? " The ratio cannot show that all warps want the same lines." : "")),

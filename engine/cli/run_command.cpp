@@ -51,9 +51,11 @@ class RunCommand final : public Command {
     return inContext("--recorded", [&] {
       if (const Result* found = Recording::shipped(*recorded_).find(experiment)) return *found;
       throw Error(ErrorKind::Missing,
-                  fmt::format("{} has no recording of {}. Measure it on a GPU, or model it with "
-                              "`atomlens-cli predict`.",
-                              *recorded_, describe(experiment)));
+                  fmt::format("{} has no recording of {}. Measure it on a GPU{}.", *recorded_,
+                              describe(experiment),
+                              experiment.workload == Workload::Scatter
+                                  ? ", or model it with `atomlens-cli predict`"
+                                  : ""));
     });
   }
 

@@ -42,7 +42,7 @@ std::string stampText(const Results& results, Projection resultOf) {
   std::map<std::pair<Source, std::string>, Origin> origins;
   for (const auto& each : results) {
     const Result& result = std::invoke(resultOf, each);
-    if (result.failure && !result.gpu) continue;
+    if (result.failure && (!result.gpu || result.source == Source::Modelled)) continue;
     Origin& origin = origins[{result.source, result.gpu ? result.gpu->name : ""}];
     if (result.source == Source::Modelled) continue;
     if (result.gpu) origin.drivers.insert(result.gpu->driver);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/rules.h"
 #include "experiment/text.h"
 #include "lessons/run_figures.h"
 
@@ -64,6 +65,12 @@ Formula publishedFigure(const Run& run) {
 
 Formula findingFigure(std::size_t run, std::string id) {
   std::ranges::replace(id, '_', '-');
+  std::vector<std::string> ids;
+  for (const findings::Rule& rule : findings::allRules()) ids.emplace_back(rule.id);
+  if (std::ranges::count(ids, id) == 0) {
+    for (std::string& each : ids) std::ranges::replace(each, '-', '_');
+    refuseName("finding", id, ids, "");
+  }
   return ofGoodRun(run, Unit::Truth, [id](const ExplainedResult& explained) {
     const auto raised = std::ranges::count(explained.explanation.findings, id, &Finding::id);
     return Maybe<Figure>{Figure{raised > 0 ? 1.0 : 0.0}};

@@ -28,8 +28,8 @@ std::span<const ResourceInfo> resourceInfos() {
       {SharedPipe, "shared-pipe", "Shared-memory banks", "wavefronts",
        "An SM makes one pass through its 32 banks each clock. Lanes on one bank need a pass each."},
       {Issue, "issue", "Instruction issue", "instructions",
-       "The loop, the index arithmetic and any combining of lanes. When this is the limit, the "
-       "atomic instructions themselves are as good as free."},
+       "The loop and its index arithmetic, and any CAS loop or combining of lanes. When this is "
+       "the limit, the warps do not wait for memory."},
       {Latency, "latency", "Latency", "requests",
        "Each warp makes its requests one after the other, and there are too few warps to fill the "
        "waits."},

@@ -5,6 +5,7 @@
 #include "experiment/describe.h"
 #include "experiment/text.h"
 #include "experiment/units.h"
+#include "io/recordings.h"
 #include "report/results_report.h"
 #include "report/text_table.h"
 #include "support/process.h"
@@ -108,6 +109,9 @@ std::string remarks(const ExplainedResult& explained) {
   const bool otherCode = result.gpu && std::ranges::any_of(result.code, [&](const Code& code) {
                            return code.arch != result.gpu->arch;
                          });
+  if (!result.gpu && result.code.size() > 1 && explanation.traffic) {
+    lines.push_back(fmt::format("The traffic is that of {}.", result.code.front().arch.name()));
+  }
   if (result.timing && otherCode) {
     lines.push_back(
         fmt::format("The time belongs to the GPU's own {} code.", result.gpu->arch.name()));
@@ -120,6 +124,17 @@ std::string remarks(const ExplainedResult& explained) {
   std::string text = lines.empty() ? "" : "\n";
   for (const std::string& line : lines) text += wrappedText(trimmed(line), 2);
   return text;
+}
+
+// A recorded time of the remedy says more than a modelled one.
+std::string commandFor(const Experiment& remedy, Source source) {
+  if (source == Source::Measured) return "run";
+  if (source == Source::Recorded) {
+    for (const std::string& name : Recording::shippedNames()) {
+      if (Recording::shipped(name).find(remedy)) return "run --recorded " + name;
+    }
+  }
+  return "predict";
 }
 
 }  // namespace
@@ -137,7 +152,7 @@ std::string findingsText(std::span<const Finding> findings, Source source) {
     if (!finding.resource.empty()) text += wrappedText("Limited by: " + finding.resource, 4);
     if (const auto& remedy = finding.remedy) {
       text += fmt::format("    {}: atomlens-cli {} {}\n", remedy->label,
-                          source == Source::Measured ? "run" : "predict",
+                          commandFor(remedy->experiment, source),
                           shellLine(flagsOf(remedy->experiment)));
     }
   }

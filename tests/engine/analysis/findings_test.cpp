@@ -235,5 +235,22 @@ TEST(Findings, CollisionsThatCostNoSectorsAreOnlyANote) {
   EXPECT_THAT(finding.text, AllOf(HasSubstr("takes 4 sectors"), Not(HasSubstr("would do"))));
 }
 
+TEST(Findings, AChainHidesItsAddressFromTheCompiler) {
+  const Finding finding = findingOf(
+      {.experiment = {.pattern = Pattern::Same, .measure = Measure::Latency}}, "not-aggregated");
+  EXPECT_THAT(finding.text, HasSubstr("cannot prove"));
+}
+
+TEST(Findings, PackedPairsAreOfferedOnlyWhereTheyHaveAnInstruction) {
+  const auto offered = [](Arch arch) {
+    return remedyOf(findingOf({.experiment = {.type = Type::Bf16},
+                               .gpu = Gpu{.arch = arch, .smCount = 108}},
+                              "scalar-half"))
+        .type;
+  };
+  EXPECT_EQ(offered({80}), Type::F32);
+  EXPECT_EQ(offered({90}), Type::Bf16x2);
+}
+
 }  // namespace
 }  // namespace atomlens

@@ -3,6 +3,7 @@
 
 #include "analysis/explanation.h"
 #include "experiment/describe.h"
+#include "experiment/types.h"
 #include "io/calibrations.h"
 #include "io/recordings.h"
 
@@ -62,6 +63,43 @@ TEST(Recorded, TheRemedyForAProblemIsFaster) {
     }
   }
   EXPECT_GT(compared, 30);
+}
+
+double valuesPerOperation(const Experiment& experiment) {
+  return typeInfo(experiment.type).components;
+}
+
+// By the recording where it has both, else by the model of both; 1 where neither can tell.
+double gainOf(const Result& result, const Explanation& explanation, const Experiment& remedy,
+              const Calibration& constants) {
+  const double width = valuesPerOperation(remedy) / valuesPerOperation(result.experiment);
+  if (const Result* tried = Recording::shipped("h100").find(remedy); tried && tried->timing) {
+    return width * tried->operationsPerSecond().value_or(0) /
+           result.operationsPerSecond().value_or(1);
+  }
+  if (!explanation.prediction || !explanation.prediction->time) return 1;
+  const Maybe<TimeEstimate> after = predict(remedy, constants).time;
+  return after ? width * after->operationsPerSecond /
+                     explanation.prediction->time->operationsPerSecond
+               : 1;
+}
+
+TEST(Recorded, NoRemedyForAWarningIsMuchSlower) {
+  const Calibration constants = shippedCalibration("h100");
+  int followed = 0;
+  for (const Result& result : Recording::shipped("h100").results()) {
+    if (!result.timing) continue;
+    const Explanation explanation = explain(result, {constants});
+    for (const Finding& finding : explanation.findings) {
+      if (finding.severity > Severity::Warning || !finding.remedy || finding.id == "lost-updates")
+        continue;
+      const Remedy remedy = finding.remedy.value_or(Remedy());
+      EXPECT_GT(gainOf(result, explanation, remedy.experiment, constants), 0.9)
+          << remedy.label << " for " << describe(result.experiment);
+      ++followed;
+    }
+  }
+  EXPECT_GT(followed, 1000);
 }
 
 std::vector<Finding> recordedFindings(const Experiment& experiment) {

@@ -31,6 +31,10 @@ TEST(PredictCommand, SavesAStudyThatKeepsItsGpu) {
 
 TEST(RunCommand, OffersRemediesThatWorkWithoutAGpuWhereItUsedNone) {
   EXPECT_THAT(runCli("run --recorded h100 --pattern same --opaque").output,
+              testing::HasSubstr(": atomlens-cli run --recorded h100 --pattern same\n"));
+  EXPECT_THAT(runCli("run --recorded h100 --pattern skewed --op xor").output,
+              testing::HasSubstr(": atomlens-cli predict --pattern skewed --op xor --aggregation"));
+  EXPECT_THAT(runCli("predict --pattern same --opaque").output,
               testing::HasSubstr(": atomlens-cli predict --pattern same"));
 }
 

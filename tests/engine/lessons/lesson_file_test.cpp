@@ -95,6 +95,7 @@ TEST(LessonFiles, NameTheLineAndTheCauseOfAMistake) {
            {"\nsya = 'x'", "mine.toml:10: sya: is not a key of step; there are title"},
            {"say = '{fats.time}'", "there are fast, slow"},
            {"say = '{fast.tiem}'", "there are time, rate"},
+           {"say = '{fast.finding.cas_lop}'", "no finding named 'cas-lop'"},
            {"say = '{fast.time'", "lacks its closing }"},
            {"say = '{fast.time +}'", "a figure is missing at the end"},
            {"say = '{fast.time + fast.dram_bytes}'", "figures of one kind"},
