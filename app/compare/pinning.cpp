@@ -54,13 +54,16 @@ void addPinAction(Shell& shell) {
                                   ? runOnShow(context)
                                   : Maybe<Result>::absent("This page shows no run to pin.");
     const bool pinned = run && pins.find(*run);
-    const bool measuring = context.runner().isAwaited(context.gpu(), context.experiment());
+    // A pin does not change, so it would never get what is still to come.
+    const bool coming = context.runner().isAwaited(context.gpu(), context.experiment()) ||
+                        (run && !pinned && run->code.empty() && context.isCompiling());
     QString help = pinned
                        ? "Remove this run from the Compare page (Ctrl+D)."
                        : "Keep this run, to compare others with it on the Compare page (Ctrl+D).";
-    if (!run || measuring) help = measuring ? "It is still being measured." : qs(run.whyAbsent);
+    if (!run || coming)
+      help = coming ? "It is still being measured or compiled." : qs(run.whyAbsent);
     action->setText(pinned ? "Unpin" : "Pin");
-    action->setEnabled(run && !measuring);
+    action->setEnabled(run && !coming);
     action->setToolTip(plainTip(help));
   };
   QObject::connect(&context, &Context::resultsChanged, action, refresh);

@@ -14,9 +14,13 @@
 namespace atomlens {
 namespace {
 
-Maybe<Keys> tryLoading(const KeyFiles& files) {
+Maybe<Keys> tryLoading(const KeyFiles& files, const Keys& expected) {
   try {
-    return {loadKeys(files)};
+    const Keys keys = loadKeys(files);
+    if (!expected || keys == expected) return {keys};
+    return {.whyAbsent = files.keys +
+                         " has changed since the study was saved, so the study's results are of "
+                         "other keys. Choose the original file, or use these keys as new ones."};
   } catch (const std::exception& error) {
     return {.whyAbsent = error.what()};
   }
@@ -56,17 +60,27 @@ KeysDialog::KeysDialog(QWidget* parent)
   buttons->addWidget(use);
   form->addRow(buttons);
   connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
-  connect(use, &QPushButton::clicked, this, &KeysDialog::load);
+  connect(use, &QPushButton::clicked, this, [this] { load(); });
   connect(this, &QDialog::rejected, this, [this] { job_.cancel(); });
 }
 
 void KeysDialog::loadAs(const std::vector<std::string>& flags) {
+  fill(flags);
+  open();
+  load();
+}
+
+void KeysDialog::reload(const Keys& described) {
+  fill(described->flags);
+  open();
+  load(described);
+}
+
+void KeysDialog::fill(const std::vector<std::string>& flags) {
   for (std::size_t k = 0; k < fields_.size(); ++k) {
     const auto flag = std::ranges::find(flags, "--" + std::string(keyFlags()[k].name));
     fields_[k]->setText(flags.end() - flag > 1 ? qs(flag[1]) : QString());
   }
-  open();
-  load();
 }
 
 QLayout* KeysDialog::makeField(const KeyFlag& flag) {
@@ -107,18 +121,19 @@ void KeysDialog::offerColumns() {
   listColumnsOf(named.valuesPath(), *valueColumn_);
 }
 
-void KeysDialog::load() {
+void KeysDialog::load(const Keys& expected) {
   offerColumns();  // the file may have changed since it was named
   setProblem(status_, false);
   status_->setText("Reading…");
-  job_.start([named = files()](const std::stop_token&) { return tryLoading(named); },
-             [this](const Maybe<Keys>& keys) {
-               setProblem(status_, !keys);
-               showStatus(qs(keys.whyAbsent));
-               if (!keys) return;
-               emit loaded(*keys);
-               accept();
-             });
+  job_.start(
+      [named = files(), expected](const std::stop_token&) { return tryLoading(named, expected); },
+      [this](const Maybe<Keys>& keys) {
+        setProblem(status_, !keys);
+        showStatus(qs(keys.whyAbsent));
+        if (!keys) return;
+        emit loaded(*keys);
+        accept();
+      });
 }
 
 // The engine names flags. Here they are fields, and the one at issue gets the focus.

@@ -23,6 +23,9 @@ class KeysDialog : public QDialog {
 
   // Stays in sight only if the file needs more to be said.
   void loadAs(const std::vector<std::string>& flags);
+
+  // The keys that a study describes. Stays in sight too if their file has changed since.
+  void reload(const Keys& described);
   bool isBusy() const { return job_.isRunning(); }
 
  signals:
@@ -30,9 +33,10 @@ class KeysDialog : public QDialog {
 
  private:
   QLayout* makeField(const KeyFlag& flag);
+  void fill(const std::vector<std::string>& flags);
   KeyFiles files() const;
   void offerColumns();
-  void load();
+  void load(const Keys& expected = {});
   void showStatus(QString text);
 
   std::vector<QLineEdit*> fields_;  // in the order of keyFlags()

@@ -22,6 +22,9 @@ void selectKeys(Context& context, const Keys& keys) {
     next.keys = keys;
     return context.setExperiment(next);
   }
+  // The old keys' values go with them.
+  if (next.keys && next.keys->valueRange && next.operand.kind == Operand::Kind::Loaded)
+    next.operand = {};
   next = withKeys(next, keys);
   if (refusal(next)) next.space = Space::Global;
   if (refusal(next)) next = withKeys({}, keys);
@@ -57,7 +60,7 @@ QWidget* makeKeysBanner(Context& context, KeysDialog& dialog) {
   }
   QObject::connect(change, &QPushButton::clicked, &dialog, [&context, &dialog] {
     const Keys keys = context.experiment().keys;
-    keys && !keys->isLoaded() ? dialog.loadAs(keys->flags) : dialog.open();
+    keys && !keys->isLoaded() ? dialog.reload(keys) : dialog.open();
   });
   QObject::connect(leave, &QPushButton::clicked, &context, [&context] { selectKeys(context, {}); });
   QObject::connect(&context, &Context::resultsChanged, banner, [=, &context] {

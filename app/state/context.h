@@ -61,6 +61,8 @@ class Context : public QObject {
   bool isSettled() const;
   bool isLookingAhead() const { return lookAhead_.isBusy(); }
 
+  bool isCompiling() const { return code_.isBusy(); }
+
   // A study only describes its keys. Once they have been loaded, this gives them to `experiment`.
   Experiment withLoadedKeys(Experiment experiment) const;
 

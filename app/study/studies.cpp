@@ -91,6 +91,8 @@ void openStudy(Shell& shell, const QString& path) {
   const std::vector<std::string> over = study.rest.over;
   const bool hasNotes = !study.rest.notes.empty();
   studyOf(shell).replace(std::move(study), QFileInfo(path).absoluteFilePath());
+  // A slide, for one, would go on telling its own story over the study's figures.
+  if (!shell.currentPageHasForm()) shell.showPage("analyze");
   if (hasNotes && isWide(shell)) {
     shell.findChild<QAction*>("study")->setChecked(true);
   }

@@ -3,6 +3,7 @@
 
 #include "app/window_fixture.h"
 #include "edit/source_editor.h"
+#include "experiment/describe.h"
 #include "export/exports.h"
 #include "export/report.h"
 #include "keys/key_files.h"
@@ -79,6 +80,30 @@ TEST_F(OwnWorkTest, AStudyOfKeysOpensWithoutThemAndOffersToLoadThem) {
   EXPECT_TRUE(pinSays("µs"));
   clickButton(named<QWidget>("run1"), "Open");
   EXPECT_TRUE(context->experiment().keys->isLoaded());
+}
+
+TEST_F(OwnWorkTest, AKeyFileThatHasChangedIsNotTakenForTheStudys) {
+  worker.set("no-gpu");
+  openSettled(shippedGpus());
+  writeFile(inFolder("edges.csv"), "key,value\n1,2\n7,2\n");
+  context->setExperiment(experimentOn({.keys = inFolder("edges.csv"), .valueColumn = "value"}));
+  settle();
+  const QString study = QString::fromStdString(inFolder("edges.atomlens"));
+  exportPage(*shell, study, {}, 1);
+
+  writeFile(inFolder("edges.csv"), "key,value\n1,2\n9,2\n");
+  openSettled(shippedGpus());
+  shell->openFile(study);
+  settle();
+  clickButton(*shell, "Load these keys");
+  settle();
+  EXPECT_THAT(named<QLabel>("keysStatus").text(), Says("has changed since"));
+  EXPECT_FALSE(context->experiment().keys->isLoaded());
+  press("keysDialog", "Use these keys");
+  settle();
+  EXPECT_EQ(targetsOf(context->experiment()), 10);
+  clickButton(*shell, "Back to patterns");
+  EXPECT_EQ(keyOf(context->experiment()), keyOf({}));
 }
 
 TEST_F(OwnWorkTest, DroppedKeysAskForTheirColumnAndAreModelled) {

@@ -145,6 +145,15 @@ TEST_F(StudyTest, ALessonLeavesAStudyThatLacksItsRuns) {
   }
 }
 
+TEST_F(StudyTest, OpeningLeavesALessonsSlide) {
+  openSettled(shippedGpus());
+  launchLesson(*shell, {.lesson = "eight-kernels", .step = "1"});
+  shell->openFile(saved);
+  settle();
+  EXPECT_EQ(shell->currentPage(), "analyze");
+  EXPECT_EQ(context->experiment().type, Type::F32);
+}
+
 TEST_F(StudyTest, SaysWhenTheRecordingHasWhatTheStudyLacks) {
   worker.set("no-gpu");
   openSettled(shippedGpus());
