@@ -41,7 +41,7 @@ std::string loweringChangeText(const Comparand& a, const Comparand& b, const Com
   const CodeChange& change = worse == found.code.end() ? found.code.front() : *worse;
   const ComparedCode& before = a.code[change.a];
   const ComparedCode& after = b.code[change.b];
-  const std::string text = beforeAndAfter(loweringText(before), loweringText(after));
+  std::string text = beforeAndAfter(loweringText(before), loweringText(after));
   if (before.arch == after.arch) return text;
   return fmt::format("{} ({} -> {})", text, listedArchName(before), listedArchName(after));
 }
