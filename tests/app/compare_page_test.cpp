@@ -101,5 +101,21 @@ TEST_F(CompareWindow, ARunCannotBePinnedUntilItIsMeasured) {
   EXPECT_EQ(pins().all().at(0)->source, Source::Measured);
 }
 
+TEST_F(CompareWindow, ARunCannotBePinnedUntilItIsCompiled) {
+  worker.set("hold-compiling", {});
+  open();
+  waitFor([this] {
+    const OutcomePtr outcome = context->outcome();
+    return outcome && outcome->result.source == Source::Measured && worker.holdingPid() != 0;
+  });
+  EXPECT_FALSE(QTest::qWaitFor([this] { return named<QPushButton>("pin").isEnabled(); }, 300));
+  worker.clear("hold-compiling");
+  settle();
+  click(*shell, "Pin");
+  const Code* code = pins().all().at(0)->codeFor({90});
+  ASSERT_TRUE(code && code->sass);
+  EXPECT_THAT(*code->sass, testing::HasSubstr("REDG"));
+}
+
 }  // namespace
 }  // namespace atomlens::window_tests

@@ -55,6 +55,7 @@ class FakeServer {
     for (std::size_t position = 0; position < request.requests.size(); ++position) {
       const auto& [experiment, arch, edited] = request.requests[position];
       note(request.options.maxCudaMajor == 0 ? "compiled" : "prepared", experiment);
+      if (!waitUntilReleased(experiment, "hold-compiling")) break;
       const bool shared = arch.number == 35 || experiment.space == Space::Shared;
       Code code = view_tests::savedCode(shared ? "shared_f32" : "global_i32",
                                         {arch.number == 35 ? 35 : 90});
@@ -93,11 +94,11 @@ class FakeServer {
   }
 
   // False when the client spoke first, which is to cancel.
-  bool waitUntilReleased(const Experiment& experiment) const {
-    if (applies("hold", experiment))
+  bool waitUntilReleased(const Experiment& experiment, const QString& rule = "hold") const {
+    if (applies(rule, experiment))
       writeFile(folder_.filePath("pid").toStdString(), std::to_string(getpid()));
     pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
-    while (applies("hold", experiment)) {
+    while (applies(rule, experiment)) {
       if (poll(&input, 1, 5) > 0) return false;
     }
     return true;
