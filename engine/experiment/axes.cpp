@@ -107,6 +107,11 @@ void addAddressAxes(std::vector<Axis>& table) {
                  scatters},
                 &Experiment::targets, {1, kMaxTargets},
                 {1, 32, 256, 1024, 4096, 1U << 16, 1U << 20, 1U << 22, 1U << 25}));
+  table.push_back(countAxis({AxisId::Width, "width", "Row width",
+                             "Values that each key brings: a row, as in index_add_. The count and "
+                             "the table size are then in rows.",
+                             scatters},
+                            &Experiment::width, {1, kMaxWidth}, {1, 3, 4, 16, 64, 768}));
   table.push_back(choiceAxis(
       {AxisId::Space, "space", "Memory space", "Where the table lives.", scatters},
       &Experiment::space,

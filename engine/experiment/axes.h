@@ -19,6 +19,7 @@ enum class AxisId {
   Skew,
   Seed,
   Targets,
+  Width,
   Space,
   ClusterSize,
   Op,

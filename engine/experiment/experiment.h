@@ -54,6 +54,7 @@ struct Experiment {
   double skew = 1;               // Pattern::Skewed: Zipf's exponent
   std::uint32_t seed = 0;        // Pattern::Random and Pattern::Skewed
   std::optional<std::uint32_t> targets;
+  std::uint32_t width = 1;  // values in a row; `count` and `targets` are in rows
   Space space = Space::Global;
   std::uint32_t clusterSize = 2;  // blocks that share one table in Space::Cluster
   Op op = Op::Add;

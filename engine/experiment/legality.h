@@ -11,6 +11,7 @@ namespace atomlens {
 
 inline constexpr std::uint32_t kMaxCount = 1U << 31;  // so that a u32 loop index cannot wrap
 inline constexpr std::uint32_t kMaxTargets = 1U << 31;
+inline constexpr std::uint32_t kMaxWidth = 1U << 16;
 inline constexpr std::uint32_t kMaxBlock = 1024;
 inline constexpr std::uint32_t kMaxGrid = 1U << 21;
 inline constexpr std::uint32_t kMaxSharedBytes = 227 * 1024;  // the most that any GPU gives a block
