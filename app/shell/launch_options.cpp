@@ -120,6 +120,7 @@ Selection parseSelection(const QCommandLineParser& parser) {
   KeyFiles files;
   for (const KeyFlag& flag : keyFlags())
     files.*flag.member = parser.value(qs(flag.name)).toStdString();
+  files.width = parser.value(qs(axis(AxisId::Width).name)).toStdString();
   Selection selection{.experiment = withSettings(experimentOn(files), settings)};
   requireLegal(selection.experiment);
   selection.acrossArchs = parser.value("across").toLower() == kAcrossArchs;

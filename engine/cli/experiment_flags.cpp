@@ -55,6 +55,7 @@ KeyFiles ExperimentFlags::keyFiles() const {
   KeyFiles files;
   for (std::size_t k = 0; k < keyFlags_.size(); ++k)
     files.*keyFlags()[k].member = keyFlags_[k].value_or("");
+  files.width = given_[static_cast<std::size_t>(AxisId::Width)].value.value_or("");
   if (stdinName_) files.stdinName = *stdinName_;
   return files;
 }

@@ -25,7 +25,7 @@ Study withKeysAtHand(Study study) {
     Keys& keys = result.experiment.keys;
     if (!keys || result.keptModel) continue;
     const auto [found, isNew] = loaded.try_emplace(keys->digest);
-    const KeyFiles files = keyFilesIn(keys->flags);
+    const KeyFiles files = keyFilesOf(*keys);
     const auto isFile = [](const std::string& name) {
       return name != "-" && std::filesystem::is_regular_file(name);
     };

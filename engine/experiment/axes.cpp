@@ -100,13 +100,13 @@ void addAddressAxes(std::vector<Axis>& table) {
   table.push_back(countAxis({AxisId::Seed, "seed", "Seed", "Picks another random sequence.",
                              hasPattern<Pattern::Random, Pattern::Skewed>},
                             &Experiment::seed, {0, UINT32_MAX}, {0, 1, 2, 3}));
-  table.push_back(
-      countAxis({AxisId::Targets, "targets", "Table size",
-                 "Elements in the table; an index wraps around it. By default the count, or 256 "
-                 "in shared and cluster memory.",
-                 scatters},
-                &Experiment::targets, {1, kMaxTargets},
-                {1, 32, 256, 1024, 4096, 1U << 16, 1U << 20, 1U << 22, 1U << 25}));
+  table.push_back(countAxis(
+      {AxisId::Targets, "targets", "Table size",
+       "Elements in the table, or rows; an index wraps around it. By default the count, or "
+       "256 in shared and cluster memory, and fewer there for wide rows.",
+       scatters},
+      &Experiment::targets, {1, kMaxTargets},
+      {1, 32, 256, 1024, 4096, 1U << 16, 1U << 20, 1U << 22, 1U << 25}));
   table.push_back(countAxis({AxisId::Width, "width", "Row width",
                              "Values that each key brings: a row, as in index_add_. The count and "
                              "the table size are then in rows.",
@@ -127,7 +127,7 @@ Axis operandAxis() {
   return makeAxis(
       {AxisId::Operand, "operand", "Operand",
        "The value that each operation applies: a literal, index (i), or loaded (read from global "
-       "memory at the pattern's index).",
+       "memory at the pattern's index; rows are read in order).",
        scatters},
       AxisKind::Text,
       {{"6", "6", "A literal, which the compiler sees."},
@@ -243,7 +243,7 @@ void addLaunchAxes(std::vector<Axis>& table) {
        {"cold", "Cold", "Reset the table, flush L2, launch: it comes from DRAM."}}));
   table.push_back(countAxis(
       {AxisId::Count, "count", "Count",
-       "Operations in a launch. By default 2^25, or 2^15 for latency.", always},
+       "Operations in a launch, or rows. By default 2^25 operations, or 2^15 for latency.", always},
       &Experiment::count, {1, kMaxCount}, {1U << 13, 1U << 16, 1U << 19, 1U << 22, 1U << 25}));
   table.push_back(countAxis({AxisId::Block, "block", "Block",
                              "Threads in a block. By default 256, or 32 for latency.", always},

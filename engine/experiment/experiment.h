@@ -89,12 +89,22 @@ struct Launch {
   bool operator==(const Launch&) const = default;
 };
 
+// Keys in a launch, each of which brings a row of widthOf() values; 1 for a fixed workload.
 std::uint32_t countOf(const Experiment& experiment);
+std::uint32_t widthOf(const Experiment& experiment);
+bool hasRows(const Experiment& experiment);  // of more than one value
+
+// Operation j applies value j % width of row j / width. UINT32_MAX where that is too many.
+std::uint32_t operationsOf(const Experiment& experiment);
+
 std::uint32_t blockOf(const Experiment& experiment);
 Launch launchOf(const Experiment& experiment, int smCount);
 
-// Elements in one table.
+// Rows in one table.
 std::uint32_t targetsOf(const Experiment& experiment);
+
+// Elements in one table, row after row. UINT32_MAX where that is too many.
+std::uint32_t tableSizeOf(const Experiment& experiment);
 
 // Consecutive blocks that share a table: 1 in shared memory, the whole grid in global memory.
 std::uint32_t blocksPerTable(const Experiment& experiment, const Launch& launch);
@@ -105,6 +115,9 @@ std::uint32_t targetsPerBlock(const Experiment& experiment);
 
 // Whether operation i's operand is the i-th of the user's own values.
 bool usesOwnValues(const Experiment& experiment);
+
+// Whether a loaded operand is the input's j-th for operation j, rather than the one at its index.
+bool loadsInOrder(const Experiment& experiment);
 
 bool isLatencyChain(const Experiment& experiment);
 

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <numeric>
+#include <vector>
 
 #include "base/error.h"
 
@@ -45,6 +46,7 @@ Indices::Indices(const Experiment& experiment)
     : formula_(formulaOf(experiment)),
       offset_(seedOffset(experiment.seed)),
       targets_(targetsOf(experiment)),
+      width_(widthOf(experiment)),
       keys_(experiment.keys) {
   if (keys_ && !keys_->isLoaded()) throw Error(ErrorKind::Missing, std::string(kKeysNotLoaded));
   if (experiment.pattern == Pattern::Skewed) zipf_ = ZipfCurve::over(targets_, experiment.skew);
@@ -61,6 +63,15 @@ void Indices::elements(std::uint32_t first, std::span<std::uint32_t> out) const 
 }
 
 void Indices::elementsAt(std::span<std::uint32_t> values) const {
+  if (width_ == 1) return targetsAt(values);
+  std::vector<std::uint32_t> rows(values.begin(), values.end());
+  for (std::uint32_t& row : rows) row /= width_;
+  targetsAt(rows);
+  for (std::size_t k = 0; k < values.size(); ++k)
+    values[k] = rows[k] == kIdleKey ? kIdleKey : rows[k] * width_ + values[k] % width_;
+}
+
+void Indices::targetsAt(std::span<std::uint32_t> values) const {
   rawAt(values);
   if (keys_) {
     for (std::uint32_t& index : values) index = index == kIdleKey ? index : index % targets_;

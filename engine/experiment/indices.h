@@ -40,22 +40,26 @@ class Indices {
   // Throws Missing for keys that are only described.
   explicit Indices(const Experiment& experiment);
 
-  // out[k] = index(first + k). Spans of a few hundred are much faster than single values.
+  // out[k] = index(first + k), one for each row. Spans of a few hundred are much faster than single
+  // values.
   void raw(std::uint32_t first, std::span<std::uint32_t> out) const;
 
-  // out[k] = index(first + k) mod the table's size.
+  // out[k] = the element of operation j = first + k: index(j / width) % targets * width + j %
+  // width.
   void elements(std::uint32_t first, std::span<std::uint32_t> out) const;
 
-  // Replaces each i, in any order, by its element.
+  // Replaces each operation, in any order, by its element.
   void elementsAt(std::span<std::uint32_t> values) const;
 
  private:
   void rawAt(std::span<std::uint32_t> values) const;
+  void targetsAt(std::span<std::uint32_t> values) const;
 
   std::optional<IndexExpression> formula_;
   std::optional<ZipfCurve> zipf_;
   std::uint32_t offset_;
   std::uint32_t targets_;
+  std::uint32_t width_;
   Keys keys_;
 };
 

@@ -41,6 +41,9 @@ void fields(const Fields& json, KeySet& keys) {
   json("largest", keys.largest);
   json("largest_at", keys.largestAt);
   json.ifSet("values", keys.valueRange);
+  json.onlyIf(keys.valueWidth > 1, "value_width", keys.valueWidth, 1);
+  if (keys.valueWidth > 1 && std::uint64_t{keys.count} * keys.valueWidth > kMaxKeys)
+    refuse("value_width is out of range");
   json.orDefault("read", keys.account);
   json.orDefault("stored_values", keys.storedValues);
   json.onlyIf(true, "stored_bytes", keys.storedBytes, 1);

@@ -24,7 +24,8 @@ struct ValueRange {
 // Values are doubles, unless that would round a 64-bit integer among them.
 enum class ValueForm { F64, I64, U64 };
 
-// A user's own indices, and optionally an operand for each. A study keeps only their description.
+// A user's own indices, and optionally a row of operands for each. A study keeps only their
+// description.
 struct KeySet {
   std::string name;                // of the file, without its folder
   std::vector<std::string> flags;  // of atomlens-cli, that load it
@@ -34,6 +35,7 @@ struct KeySet {
   std::uint32_t largest = 0;
   std::uint32_t largestAt = 0;
   std::optional<ValueRange> valueRange;  // empty without values
+  std::uint32_t valueWidth = 1;          // values for each key
   std::string account;  // what was read: "4 keys, 0 to 3, from column 1; 2 lines skipped"
   bool traced = false;  // their file is not the user's: see records/traced_keys.h
 
@@ -48,6 +50,7 @@ struct KeySet {
   std::vector<std::uint64_t> valueBits;
 
   bool isLoaded() const { return !packed.empty(); }
+  std::uint32_t valueCount() const { return valueRange ? count * valueWidth : 0; }
 
   // Wraps past the end, where a partial warp's idle lanes may ask.
   std::uint32_t key(std::uint32_t i) const {
@@ -56,11 +59,11 @@ struct KeySet {
     return value;
   }
 
-  // A long double holds every i64, u64 and f64.
-  long double value(std::uint32_t i) const {
-    if (valueForm == ValueForm::F64) return std::bit_cast<double>(valueBits[i]);
-    if (valueForm == ValueForm::I64) return static_cast<std::int64_t>(valueBits[i]);
-    return valueBits[i];
+  // Value c of key i has j = i * valueWidth + c. A long double holds every i64, u64 and f64.
+  long double value(std::uint32_t j) const {
+    if (valueForm == ValueForm::F64) return std::bit_cast<double>(valueBits[j]);
+    if (valueForm == ValueForm::I64) return static_cast<std::int64_t>(valueBits[j]);
+    return valueBits[j];
   }
 };
 

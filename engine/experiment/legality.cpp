@@ -133,6 +133,31 @@ Ruling checkAggregation(const Experiment& e) {
   return {};
 }
 
+Ruling checkRows(const Experiment& e) {
+  if (e.keys && e.keys->valueRange && e.keys->valueWidth != e.width) {
+    return refuse(AxisId::Width, "{} comes with {} for each key, not {}. Use a width of {}.",
+                  e.keys->name, counted(e.keys->valueWidth, "value"), e.width, e.keys->valueWidth);
+  }
+  if (!hasRows(e)) return {};
+  if (hasIdleLanes(e)) {
+    return refuse(AxisId::Width,
+                  "{} has idle lanes, and a row is more than a lane. Use a width of 1, or leave "
+                  "those keys out.",
+                  e.keys->name);
+  }
+  if (operationsOf(e) > kMaxCount) {
+    return refuse(AxisId::Count,
+                  "{} rows of width {} are more than {} operations. Use a count of at most {}.",
+                  formatCount(countOf(e)), e.width, formatCount(kMaxCount), kMaxCount / e.width);
+  }
+  if (tableSizeOf(e) > kMaxTargets) {
+    return refuse(
+        AxisId::Targets, "{} rows of width {} are more than {} elements. Use at most {} rows.",
+        formatCount(targetsOf(e)), e.width, formatCount(kMaxTargets), kMaxTargets / e.width);
+  }
+  return {};
+}
+
 Ruling checkSizes(const Experiment& e) {
   if (blockOf(e) > kMaxBlock) {
     return refuse(AxisId::Block, "No GPU runs more than {} threads in a block.", kMaxBlock);
@@ -140,11 +165,18 @@ Ruling checkSizes(const Experiment& e) {
   const unsigned elementBytes = typeInfo(e.type).bytes;
   const std::uint64_t sharedBytes = std::uint64_t{targetsPerBlock(e)} * elementBytes;
   if (sharedBytes > kMaxSharedBytes) {
+    const std::uint32_t most = kMaxSharedBytes / elementBytes * blocksPerTable(e, {});
+    if (e.width > most) {
+      return refuse(AxisId::Width,
+                    "No GPU's shared memory holds even one such row. Use a width of at most {}, or "
+                    "global memory.",
+                    most);
+    }
     return refuse(AxisId::Targets,
                   "The table needs {} of shared memory in each block, and no GPU has more than "
-                  "{}. Use at most {} elements, or global memory.",
-                  formatBytes(sharedBytes), formatBytes(kMaxSharedBytes),
-                  kMaxSharedBytes / elementBytes * blocksPerTable(e, {}));
+                  "{}. Use at most {} {}s, or global memory.",
+                  formatBytes(sharedBytes), formatBytes(kMaxSharedBytes), most / e.width,
+                  targetNoun(e));
   }
   if (e.space == Space::Cluster && e.grid && *e.grid % e.clusterSize != 0) {
     return refuse(AxisId::Grid, "The grid must be a multiple of the cluster size, {}.",
@@ -160,10 +192,9 @@ Ruling checkKeys(const Experiment& e) {
     return refuse(AxisId::Count, "{} has only {} keys. Lower the count.", keys.name, keys.count);
   }
   if (keys.largest >= targetsOf(e)) {
-    return refuse(
-        AxisId::Targets,
-        "The key {} at position {} (from 0) of {} is out of range. Use at least {} elements.",
-        keys.largest, keys.largestAt, keys.name, keys.largest + 1);
+    return refuse(AxisId::Targets,
+                  "The key {} at position {} (from 0) of {} is out of range. Use at least {} {}s.",
+                  keys.largest, keys.largestAt, keys.name, keys.largest + 1, targetNoun(e));
   }
   if (!usesOwnValues(e) || holdsAll(typeInfo(e.type), *keys.valueRange)) return {};
   const ValueRange& values = *keys.valueRange;
@@ -210,10 +241,14 @@ Ruling checkFixedWorkload(const Experiment& e) {
 
 }  // namespace
 
+std::string_view targetNoun(const Experiment& experiment) {
+  return hasRows(experiment) ? "row" : "element";
+}
+
 std::optional<Refusal> refusal(const Experiment& experiment, std::optional<Arch> arch) {
   if (experiment.workload != Workload::Scatter) return checkFixedWorkload(experiment);
   for (const auto check : {checkOperation, checkCluster, checkOperand, checkInterface,
-                           checkAggregation, checkKeys, checkSizes, checkIndex}) {
+                           checkAggregation, checkKeys, checkRows, checkSizes, checkIndex}) {
     if (Ruling ruling = check(experiment)) return ruling;
   }
   return arch ? checkArch(experiment, *arch) : std::nullopt;

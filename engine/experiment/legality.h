@@ -23,6 +23,9 @@ struct Refusal {
   std::string reason;  // a sentence with the cause and the cure
 };
 
+// "element", or "row": what the table size counts.
+std::string_view targetNoun(const Experiment& experiment);
+
 // Why no GPU can run this experiment, or why `arch` cannot; nothing when it is legal.
 std::optional<Refusal> refusal(const Experiment& experiment, std::optional<Arch> arch = {});
 

@@ -122,7 +122,7 @@ struct Result {
   std::string otherKeys;  // a JSON object of those that this version does not know; may be empty
 
   const Code* codeFor(Arch arch) const;
-  bool countWasReduced() const { return gpu && launch.count < countOf(experiment); }
+  bool countWasReduced() const { return gpu && launch.count < operationsOf(experiment); }
   bool operator==(const Result&) const = default;
 };
 

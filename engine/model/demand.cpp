@@ -31,7 +31,8 @@ double instructionsOf(const Experiment& e, const ExpectedCode& code, const Tally
 
 // Operand k of the input goes with index k, whatever the table's size.
 Experiment inputOf(Experiment experiment) {
-  if (experiment.keys) return {.count = countOf(experiment)};  // read in order, as the keys are
+  if (experiment.keys || hasRows(experiment))
+    return {.count = operationsOf(experiment)};  // in order
   if (experiment.pattern != Pattern::Skewed) experiment.targets = countOf(experiment);
   return experiment;
 }
@@ -39,23 +40,28 @@ Experiment inputOf(Experiment experiment) {
 void addMisses(const Sampler& sampler, const Gpu& gpu, Demand& demand) {
   const Experiment& e = demand.experiment;
   const std::uint32_t bytes = typeInfo(e.type).bytes;
-  const double cachedShare = e.cache == Cache::Warm ? safeL2Bytes(gpu) / bytes / targetsOf(e) : 0;
+  const double cachedShare = e.cache == Cache::Warm ? safeL2Bytes(gpu) / bytes / tableSizeOf(e) : 0;
   std::optional<ArrayWalk> input;
-  const std::uint32_t inputBytes =
-      (e.keys ? 4 : 0) + (e.operand.kind == Operand::Kind::Loaded ? bytes : 0);
-  if (inputBytes > 0)
-    input.emplace(Sampler(inputOf(e), demand.launch), std::min(std::bit_ceil(inputBytes), 16U),
-                  gpu);
-  double footprint = input ? input->footprintBytes() : 0;
+  const std::uint32_t keyBytes = e.keys ? 4 : 0;
+  const std::uint32_t operandBytes = e.operand.kind == Operand::Kind::Loaded ? bytes : 0;
+  const std::uint32_t walkedBytes = std::min(std::bit_ceil(keyBytes + operandBytes), 16U);
+  if (keyBytes + operandBytes > 0)
+    input.emplace(Sampler(inputOf(e), demand.launch), walkedBytes, gpu);
+  // The walk has a key for each operation, where a row has only one.
+  const double readShare = hasRows(e) ? (1.0 * keyBytes / e.width + operandBytes) / walkedBytes : 1;
+  const double inputFootprint = input ? input->footprintBytes() * readShare : 0;
+  double footprint = inputFootprint;
   if (e.space == Space::Global && cachedShare < 1) {
     const ArrayWalk table(sampler, bytes, gpu);
     footprint += table.footprintBytes();
     demand.tableMisses = table.misses(cachedShare, footprint);
   }
   if (!input) return;
-  demand.operandMisses = input->misses(0, footprint);
-  const double missesL1 = std::max(1 - kL1Bytes / input->footprintBytes(), 0.0);
-  demand.operandSectors = input->sectorsPerOperation() * demand.launch.count * missesL1;
+  const Misses walked = input->misses(0, footprint);
+  demand.operandMisses = {walked.sectors * readShare, walked.lines * readShare,
+                          walked.pages * readShare, walked.share};
+  const double missesL1 = std::max(1 - kL1Bytes / inputFootprint, 0.0);
+  demand.operandSectors = input->sectorsPerOperation() * readShare * demand.launch.count * missesL1;
 }
 
 }  // namespace

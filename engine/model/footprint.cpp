@@ -27,13 +27,17 @@ double structuralBound(std::span<const std::uint32_t> keys) {
 
 // No sample shows a power law's long tail, but the law does: a group with a share p of the weight
 // is missed by n draws with the chance exp(-n p). Groups of like weight are taken together.
-double expectedDistinct(const PowerLaw& law, double draws, double size) {
+double expectedDistinct(const PowerLaw& law, double operations, std::uint32_t size) {
+  const double rowsPerGroup = static_cast<double>(size) / law.width;
+  // A group gets the whole weight of each row that reaches into it.
+  const double overlap = static_cast<double>(size + law.width - std::gcd(size, law.width)) / size;
+  const double draws = operations / law.width * overlap;
   const auto weightBelow = [&](double group) {
-    const double x = std::min(group * size, law.targets) + 0.5;
+    const double x = std::min(group * rowsPerGroup, law.targets) + 0.5;
     const double rise = 1 - law.skew;
     return std::abs(rise) < 1e-3 ? std::log(x) : std::pow(x, rise) / rise;
   };
-  const double groups = std::ceil(law.targets / size);
+  const double groups = std::ceil(law.targets / rowsPerGroup);
   const double total = weightBelow(groups) - weightBelow(0);
   double distinct = 0;
   for (double first = 0; first < groups;) {

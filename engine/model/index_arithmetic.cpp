@@ -83,10 +83,22 @@ double formulaInstructions(const IndexExpression& formula) {
   return instructions;
 }
 
+double targetInstructions(const Experiment& experiment) {
+  double instructions = divisionInstructions(Operator::Remainder, targetsOf(experiment));
+  if (experiment.opaque) instructions += 1;
+  if (const auto formula = formulaOf(experiment)) {
+    const bool masksMerge = instructions == 1 && isBitwise(formula->steps().back().op);
+    return formulaInstructions(*formula) + (masksMerge ? 0 : instructions);
+  }
+  if (experiment.keys) return instructions + 2;  // an address and a load
+  return instructions + kMixInstructions +
+         (experiment.pattern == Pattern::Skewed ? kZipfInstructions : 0);
+}
+
 }  // namespace
 
 bool isVisiblyUniform(const Experiment& experiment) {
-  if (experiment.opaque) return false;
+  if (experiment.opaque || hasRows(experiment)) return false;
   if (targetsOf(experiment) == 1) return true;
   if (!formulaOf(experiment)) return false;
   std::vector<std::uint32_t> elements = tellingOperations(experiment);
@@ -103,15 +115,10 @@ bool operandIsUniform(Experiment experiment) {
 }
 
 double indexInstructions(const Experiment& experiment) {
-  double instructions = divisionInstructions(Operator::Remainder, targetsOf(experiment));
-  if (experiment.opaque) instructions += 1;
-  if (const auto formula = formulaOf(experiment)) {
-    const bool masksMerge = instructions == 1 && isBitwise(formula->steps().back().op);
-    return formulaInstructions(*formula) + (masksMerge ? 0 : instructions);
-  }
-  if (experiment.keys) return instructions + 2;  // an address and a load
-  return instructions + kMixInstructions +
-         (experiment.pattern == Pattern::Skewed ? kZipfInstructions : 0);
+  if (!hasRows(experiment)) return targetInstructions(experiment);
+  // j / width, what that leaves of j, and the row's start plus that.
+  return targetInstructions(experiment) + divisionInstructions(Operator::Divide, experiment.width) +
+         2;
 }
 
 }  // namespace atomlens::model

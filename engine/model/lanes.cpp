@@ -5,7 +5,7 @@
 namespace atomlens::model {
 
 Layout::Layout(const Experiment& experiment)
-    : targets_(targetsOf(experiment)),
+    : targets_(tableSizeOf(experiment)),
       bytes_(typeInfo(experiment.type).bytes),
       slice_(experiment.space == Space::Cluster ? targetsPerBlock(experiment) : 0) {}
 

@@ -61,6 +61,7 @@ std::vector<std::string> caveatsOf(const Experiment& e, const ExpectedCode& code
   note(e.space == Space::Cluster, "Cluster memory is modelled only roughly.");
   note(e.order != Order::Relaxed, "Fences are modelled only roughly.");
   note(code.merging == Merging::Manual, "The cost of combining lanes by hand is only estimated.");
+  note(hasRows(e), "The constants were fitted to single values for each key, not to rows.");
   note(e.keys != nullptr,
        "The model reads a sample of the keys, and was not checked on real data.");
   return caveats;
@@ -82,19 +83,22 @@ std::optional<Refusal> refusalOn(const Gpu& gpu, const Experiment& experiment) {
   const bool global = experiment.space == Space::Global;
   const std::uint64_t elementBytes = typeInfo(experiment.type).bytes;
   const std::uint64_t bytes =
-      elementBytes * (global ? targetsOf(experiment) : targetsPerBlock(experiment));
+      elementBytes * (global ? tableSizeOf(experiment) : targetsPerBlock(experiment));
   const std::uint64_t room = global ? gpu.memoryBytes : gpu.maxSharedBytes;
   if (bytes > room && room != 0) {  // 0: not known
-    return Refusal{
-        AxisId::Targets,
-        fmt::format("The table needs {} of {}, and {} has {}. Use at most {} targets.",
-                    formatBytes(static_cast<double>(bytes)),
-                    global ? "memory" : "shared memory in a block", gpu.name,
-                    formatBytes(static_cast<double>(room)),
-                    room / elementBytes * (global ? 1 : blocksPerTable(experiment, {})))};
+    const std::uint64_t most = room / elementBytes * (global ? 1 : blocksPerTable(experiment, {}));
+    const bool rowFits = experiment.width <= most;
+    return Refusal{rowFits ? AxisId::Targets : AxisId::Width,
+                   fmt::format("The table needs {} of {}, and {} has {}. Use {}.",
+                               formatBytes(static_cast<double>(bytes)),
+                               global ? "memory" : "shared memory in a block", gpu.name,
+                               formatBytes(static_cast<double>(room)),
+                               rowFits ? fmt::format("at most {} targets", most / experiment.width)
+                                       : fmt::format("a width of at most {}", most))};
   }
-  const std::uint64_t inputBytes =
-      experiment.operand.kind == Operand::Kind::Loaded ? elementBytes * countOf(experiment) : 0;
+  const std::uint64_t inputBytes = experiment.operand.kind == Operand::Kind::Loaded
+                                       ? elementBytes * operationsOf(experiment)
+                                       : 0;
   return refusalOfInput(gpu, inputBytes + (global ? bytes : 0));
 }
 
@@ -149,7 +153,7 @@ Experiment asLaunched(const Result& result) {
   Experiment experiment = result.experiment;
   if (!result.gpu || result.launch.count == 0) return experiment;
   experiment.targets = targetsOf(experiment);
-  experiment.count = result.launch.count;
+  experiment.count = (result.launch.count - 1) / widthOf(experiment) + 1;
   experiment.block = result.launch.block;
   experiment.grid = result.launch.grid;
   return experiment;

@@ -66,7 +66,7 @@ Sampler::Sampler(const Experiment& experiment, const Launch& launch)
     slowdown_ += formula->steps().size() / kQuickSteps;
   } else if (!experiment.keys) {
     law_ = {static_cast<double>(targetsOf(experiment)),
-            experiment.pattern == Pattern::Skewed ? experiment.skew : 0};
+            experiment.pattern == Pattern::Skewed ? experiment.skew : 0, experiment.width};
   }
 }
 

@@ -27,10 +27,11 @@ struct RequestPlace {
 std::uint32_t warpsPerBlock(const Launch& launch);
 RequestPlace placeOf(const Launch& launch, std::uint64_t request);
 
-// The random and skewed patterns draw element k with a weight of about 1 / (k + 1)^skew.
+// The random and skewed patterns draw row k with a weight of about 1 / (k + 1)^skew.
 struct PowerLaw {
   double targets = 1;
   double skew = 0;
+  std::uint32_t width = 1;
 };
 
 // Reads parts of a launch's indices.

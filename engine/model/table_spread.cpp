@@ -12,7 +12,7 @@ TableSpread tableSpread(const Experiment& experiment, const Launch& launch, std:
   const model::Sampler sampler(experiment, launch);
   const std::vector<std::uint32_t> elements =
       sampler.elementsOf(sampler.operations(0, launch.count, kSampleSize));
-  TableSpread spread{.targets = targetsOf(experiment),
+  TableSpread spread{.targets = tableSizeOf(experiment),
                      .exact = launch.count <= sampler.affordable(kSampleSize)};
   spread.elementsPerBin = (spread.targets - 1) / std::max(maxBins, 1U) + 1;
   spread.shares.resize((spread.targets - 1) / spread.elementsPerBin + 1);

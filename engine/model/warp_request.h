@@ -17,8 +17,8 @@ inline constexpr std::uint32_t kBankCount = 32;
 // a cluster, from the start of the owner's part of it.
 struct LaneAccess {
   std::uint32_t lane = 0;
-  std::uint32_t operation = 0;  // i
-  std::uint32_t element = 0;    // index(i) mod the table's size
+  std::uint32_t operation = 0;  // i; with rows, i * width + c
+  std::uint32_t element = 0;    // see Indices::elements()
   std::uint64_t word = 0;       // the element's first 32-bit word; two f16 elements share one
   std::uint64_t sector = 0;
   std::uint64_t line = 0;

@@ -86,7 +86,7 @@ Figures figuresOf(const Result& result, const Maybe<Prediction>& prediction,
 Figure atFullCount(const Result& result, Figure total) {
   const std::uint32_t count = result.launch.count;
   if (!total || !result.timing || !result.countWasReduced() || count == 0) return total;
-  return {{*total * countOf(result.experiment) / count}, total.tag, Source::Modelled, count};
+  return {{*total * operationsOf(result.experiment) / count}, total.tag, Source::Modelled, count};
 }
 
 std::string scalingText(const Result& result) {

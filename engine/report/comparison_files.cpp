@@ -22,7 +22,7 @@ std::vector<Comparand> comparandsOfResults(const std::vector<Result>& results, c
     // As the report gave it, since the constants that made it need not be here.
     if (const Json* time = member(file.at("results").at(entries.size() - 1), "time")) {
       side.time = {ComparedTime{Source::Modelled, numberAt<double>(*time, "median_us", 1e-3),
-                                countOf(result.experiment)}};
+                                operationsOf(result.experiment)}};
     }
   }
   return entries;

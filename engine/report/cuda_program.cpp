@@ -90,8 +90,8 @@ class ProgramWriter {
   }
 
   std::uint32_t count() const {
-    return result_.timing ? std::min(result_.launch.count, countOf(experiment_))
-                          : countOf(experiment_);
+    return result_.timing ? std::min(result_.launch.count, operationsOf(experiment_))
+                          : operationsOf(experiment_);
   }
 
   std::string header(std::string_view fileName) const {
@@ -146,7 +146,7 @@ class ProgramWriter {
 
   std::string elements() const {
     const auto inGridOf = [this](std::uint32_t blocks) {
-      return tableElements(experiment_, {countOf(experiment_), blockOf(experiment_), blocks});
+      return tableElements(experiment_, {operationsOf(experiment_), blockOf(experiment_), blocks});
     };
     return fmt::format("{}{}", inGridOf(1) == inGridOf(2) ? "" : "size_t(grid) * ", inGridOf(1));
   }
@@ -154,7 +154,7 @@ class ProgramWriter {
   std::string buffers() const {
     std::vector<std::string> lines;
     if (takes(Parameter::Input)) {
-      const std::uint32_t inputs = countOf(experiment_);
+      const std::uint32_t inputs = operationsOf(experiment_);
       lines.push_back(fmt::format("Element* input = allocate<Element>({});", inputs));
       lines.push_back(fmt::format("fillInput<<<wholeGpu, 256>>>(input, {});", inputs));
     }

@@ -29,16 +29,18 @@ std::string settingText(const Experiment& plain, const Axis& each, bool everywhe
 std::string sizesText(const Report& report) {
   std::vector<std::uint32_t> counts;
   std::map<Space, std::vector<std::uint32_t>> tables;
+  bool inRows = false;
   for (const Measurement& each : report.results) {
     const Result& result = each.result;
-    counts.push_back(countOf(result.experiment));
+    counts.push_back(operationsOf(result.experiment));
     if (result.experiment.workload != Workload::Scatter) continue;
     tables[result.experiment.space].push_back(targetsOf(result.experiment));
+    inRows |= hasRows(result.experiment);
   }
   std::string text = formatCountRange(counts) + " operations";
   for (const auto& [space, sizes] : tables) {
-    text += fmt::format(" · {} table of {}", axis(AxisId::Space).get({.space = space}),
-                        formatCountRange(sizes));
+    text += fmt::format(" · {} table of {}{}", axis(AxisId::Space).get({.space = space}),
+                        formatCountRange(sizes), inRows ? " rows" : "");
   }
   return text + " · time includes the launch, not the reset";
 }

@@ -38,7 +38,7 @@ std::string tiles(const Measurement& explained) {
   if (const Figure& time = explained.figures[Tag::Time]) {
     add(Tag::Time, timeDetail(explained));
     add(Tag::Throughput,
-        formatCount(time.scaledFrom.value_or(countOf(explained.result.experiment))) +
+        formatCount(time.scaledFrom.value_or(operationsOf(explained.result.experiment))) +
             " operations" + (time.scaledFrom ? ", reduced to fit the time limit" : ""));
   }
   add(Tag::Latency, "for each step of the chain");

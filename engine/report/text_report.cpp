@@ -30,7 +30,9 @@ std::string heading(const Result& result) {
                       result.countWasReduced() ? " (reduced to fit the time limit)" : "",
                       launchText(std::to_string(launch.grid), std::to_string(launch.block)));
   if (result.experiment.workload != Workload::Scatter) return text + "\n";
-  return text + fmt::format(", a table of {}\n", formatCount(targetsOf(result.experiment)));
+  text += ", a table of " + formatCount(targetsOf(result.experiment));
+  if (hasRows(result.experiment)) text += fmt::format(" × {}", result.experiment.width);
+  return text + "\n";
 }
 
 void addTime(const Measurement& explained, Rows& rows) {

@@ -23,7 +23,7 @@ Keys receiveKeys(std::istream& stream) {
     keys->keyBytes = std::min(numberAt<unsigned>(json, "key_bytes", 1), 4U);
     keys->packed.resize(std::size_t{keys->count} * keys->keyBytes);
     Fields{&json}["value_form"].holdsOneOf(keys->valueForm, kValueForms);
-    keys->valueBits.resize(keys->valueRange ? keys->count : 0);
+    keys->valueBits.resize(keys->valueCount());
     stream.read(keys->packed.data(), std::ssize(keys->packed));
     stream.read(reinterpret_cast<char*>(keys->valueBits.data()), std::ssize(keys->valueBits) * 8);
     if (stream && bytes == keys->packed.size() + keys->valueBits.size() * 8) return {keys};

@@ -42,9 +42,10 @@ QString sweepCaption(const Sweep& sweep, Tag metric, int smCount) {
   };
   const auto gridOf = [smCount](const Experiment& point) { return launchOf(point, smCount).grid; };
   QStringList parts = {qs(sweep.subject()),
-                       qs(span(countOf)) + countNounOf(sweep.points().front())};
+                       qs(span(operationsOf)) + countNounOf(sweep.points().front())};
   if (sweep.points().front().workload == Workload::Scatter)
-    parts << "table of " + qs(span(targetsOf));
+    parts << "table of " + qs(span(targetsOf)) +
+                 (std::ranges::any_of(sweep.points(), hasRows) ? " rows" : "");
   parts << qs(launchText(span(gridOf), span(blockOf)));
   if (metric == Tag::PerRequest) parts << "sectors in global memory, wavefronts in shared memory";
   if (metric == Tag::Time) parts << "time includes the launch, not the reset";

@@ -13,9 +13,21 @@
 namespace atomlens {
 namespace {
 
+const std::vector<KeyFlag>& dialogFields() {
+  static const std::vector<KeyFlag> kFields = [] {
+    std::vector<KeyFlag> fields(keyFlags().begin(), keyFlags().end());
+    fields.push_back(
+        {"width", "Row width", "Values for each key, where their file is flat.", &KeyFiles::width});
+    return fields;
+  }();
+  return kFields;
+}
+
 Maybe<Keys> tryLoading(const KeyFiles& files, const Keys& expected) {
   if (expected && expected->traced) return tried([&] { return loadTracedKeys(expected); });
   Maybe<Keys> keys = tried([&] { return loadKeys(files); });
+  if (keys && !(*keys)->valueRange && !files.width.empty())
+    return {.whyAbsent = "--width describes a file of values. Name one, or leave it empty."};
   if (!keys || !expected || *keys == expected) return keys;
   if (const Keys raced = withoutIdleLanes({.keys = *keys}).keys; raced == expected) return {raced};
   return {.whyAbsent = files.keys +
@@ -49,7 +61,7 @@ KeysDialog::KeysDialog(QWidget* parent)
   setWindowTitle("Your own keys");
   auto* form = new QFormLayout(this);
   form->setSizeConstraint(QLayout::SetFixedSize);
-  for (const KeyFlag& flag : keyFlags()) form->addRow(qs(flag.label), makeField(flag));
+  for (const KeyFlag& flag : dialogFields()) form->addRow(qs(flag.label), makeField(flag));
   status_->setObjectName("keysStatus");
   form->addRow(status_);
   QPushButton* cancel = makeButton("Cancel", ButtonRole::Framed, {}, [this] { reject(); });
@@ -66,21 +78,20 @@ KeysDialog::KeysDialog(QWidget* parent)
 }
 
 void KeysDialog::loadAs(const std::vector<std::string>& flags) {
-  fill(flags);
+  fill(keyFilesIn(flags));
   open();
   load();
 }
 
 void KeysDialog::reload(const Keys& described) {
-  fill(described->flags);
+  fill(keyFilesOf(*described));
   open();
   load(described);
 }
 
-void KeysDialog::fill(const std::vector<std::string>& flags) {
-  const KeyFiles named = keyFilesIn(flags);
+void KeysDialog::fill(const KeyFiles& named) {
   for (std::size_t k = 0; k < fields_.size(); ++k)
-    fields_[k]->setText(qs(named.*keyFlags()[k].member));
+    fields_[k]->setText(qs(named.*dialogFields()[k].member));
 }
 
 QLayout* KeysDialog::makeField(const KeyFlag& flag) {
@@ -108,7 +119,7 @@ QLayout* KeysDialog::makeField(const KeyFlag& flag) {
 KeyFiles KeysDialog::files() const {
   KeyFiles files;
   for (std::size_t k = 0; k < fields_.size(); ++k)
-    files.*keyFlags()[k].member = fields_[k]->text().toStdString();
+    files.*dialogFields()[k].member = fields_[k]->text().toStdString();
   return files;
 }
 
@@ -147,9 +158,9 @@ QLineEdit* KeysDialog::showOutcome(const Maybe<Keys>& keys) {
   QString text = qs(keys ? (*keys)->account : keys.whyAbsent);
   QLineEdit* atIssue = nullptr;
   for (std::size_t k = fields_.size(); k-- > 0;) {
-    const QString flag = "--" + qs(keyFlags()[k].name);
+    const QString flag = "--" + qs(dialogFields()[k].name);
     if (!text.contains(flag)) continue;
-    text.replace(flag, "“" + qs(keyFlags()[k].label) + "”");
+    text.replace(flag, "“" + qs(dialogFields()[k].label) + "”");
     atIssue = fields_[k];
   }
   setProblem(status_, !keys);

@@ -35,7 +35,7 @@ class KeysDialog : public QDialog {
 
  private:
   QLayout* makeField(const KeyFlag& flag);
-  void fill(const std::vector<std::string>& flags);
+  void fill(const KeyFiles& named);
   KeyFiles files() const;
   void offerColumns();
   void load(const Keys& expected = {});

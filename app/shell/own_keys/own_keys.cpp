@@ -24,6 +24,7 @@ void selectKeys(Context& context, const Keys& keys) {
   // The old keys' values go with them.
   if (next.keys && next.keys->valueRange && next.operand.kind == Operand::Kind::Loaded)
     next.operand = {};
+  if (next.keys && next.keys->valueRange) next.width = 1;
   next = withKeys(next, keys);
   if (refusal(next)) next.space = Space::Global;
   if (refusal(next)) next = withKeys({}, keys);

@@ -17,9 +17,9 @@ constexpr int kFieldSpacing = 10;
 // Any other axis, and so any new one, goes under More.
 bool isMainAxis(AxisId id) {
   using enum AxisId;
-  constexpr std::array kMain = {Pattern,     Index,   Stride, Addresses,   Group,
-                                Skew,        Targets, Space,  ClusterSize, Op,
-                                FloatMinMax, Type,    Result, Opaque,      Count};
+  constexpr std::array kMain = {Pattern, Index,  Stride, Addresses,   Group, Skew,
+                                Targets, Width,  Space,  ClusterSize, Op,    FloatMinMax,
+                                Type,    Result, Opaque, Count};
   return std::ranges::count(kMain, id) > 0;
 }
 

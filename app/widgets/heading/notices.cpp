@@ -29,7 +29,7 @@ std::optional<Notice> sourceNotice(const Context& context, const Measurement& ou
   if (result.countWasReduced()) {
     return Notice{Tone::Caution, QString("The count was reduced from %1 to %2 to keep the launch "
                                          "short. The Time chart scales it up.")
-                                     .arg(qs(formatCount(countOf(result.experiment))),
+                                     .arg(qs(formatCount(operationsOf(result.experiment))),
                                           qs(formatCount(result.launch.count)))};
   }
   if (outcome.ran()) return std::nullopt;

@@ -195,7 +195,7 @@ QString captionOf(const Context& context, CaptionScope scope) {
   const Experiment& chosen = context.experiment();
   const bool ofAll = scope == CaptionScope::AllBars;
   const std::vector<Neighbour> alone = {{.experiment = chosen}};
-  std::vector<std::uint32_t> counts, blocks, grids;
+  std::vector<std::uint32_t> counts, blocks, grids, widths = {widthOf(chosen)};
   std::map<Space, std::vector<std::uint32_t>> tables;
   bool oneType = true;
   std::map<Space, std::set<bool>> loads;  // whether each of its bars loads the operand
@@ -204,6 +204,7 @@ QString captionOf(const Context& context, CaptionScope scope) {
     counts.push_back(launch.count);
     blocks.push_back(launch.block);
     grids.push_back(launch.grid);
+    widths.push_back(widthOf(each.experiment));
     oneType &= each.experiment.type == chosen.type;
     if (each.experiment.workload != Workload::Scatter) continue;
     tables[each.experiment.space].push_back(targetsOf(each.experiment));
@@ -215,11 +216,14 @@ QString captionOf(const Context& context, CaptionScope scope) {
                        (scatters ? countNounOf(chosen) : " elements") + type};
   if (ofAll && context.comparesArchs())
     parts.prepend("Whole GPUs, which differ in size and clock too");
+  const bool inRows = std::ranges::max(widths) > 1;
+  if (inRows) parts << "rows of " + qs(formatCountRange(widths));
   for (const auto& [space, sizes] : tables) {
     constexpr std::array kWhere = {"global table of %1", "shared table of %1 per block",
                                    "table of %1 per cluster"};
     if (scatters)
-      parts << QString(kWhere.at(static_cast<std::size_t>(space))).arg(qs(formatCountRange(sizes)));
+      parts << QString(kWhere.at(static_cast<std::size_t>(space)))
+                   .arg(qs(formatCountRange(sizes)) + (inRows ? " rows" : ""));
   }
   if (loads[Space::Shared] == std::set{true} && loads[Space::Global] == std::set{false}) {
     parts << "only the shared bars load their operand";

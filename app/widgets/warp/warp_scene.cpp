@@ -58,6 +58,7 @@ WarpScene warpScene(const Experiment& experiment, const Launch& launch, Arch arc
   return {
       .space = experiment.space,
       .elementBytes = typeInfo(experiment.type).bytes,
+      .width = experiment.width,
       .operations = static_cast<std::uint64_t>(launch.count * activeShareOf(experiment)),
       .request = warpRequest(experiment, launch, arch, std::min(warp, requestCount(launch) - 1)),
       .spread = tableSpread(experiment, launch, kSpreadBins)};

@@ -20,6 +20,7 @@ enum class LaneFate {
 struct WarpScene {
   Space space = Space::Global;
   unsigned elementBytes = kWordBytes;
+  std::uint32_t width = 1;       // elements in a row
   std::uint64_t operations = 0;  // of the whole launch
   WarpRequest request;
   TableSpread spread;

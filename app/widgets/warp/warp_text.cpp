@@ -107,8 +107,10 @@ QString collisionFreeReading(const WarpScene& scene) {
     const bool loops = scene.request.code.mechanism != Mechanism::Native;
     return who + costOf(scene) + (ideal ? ", the ideal." : loops ? " for each try." : ".");
   }
-  if (!ideal)
-    return "No collisions, but the lanes are spread out: " + costAgainstIdeal(scene) + '.';
+  if (!ideal) {
+    return QString("No collisions, but the %1 are spread out: %2.")
+        .arg(scene.width > 1 ? "rows" : "lanes", costAgainstIdeal(scene));
+  }
   if (crowded) {
     return QString("Ideal for one warp, %1, but all warps queue for the same %2.")
         .arg(costOf(scene), countText(std::round(scene.spread.elementsTouched), "element"));
@@ -149,8 +151,15 @@ QString laneDetails(const WarpScene& scene, const LaneAccess& lane) {
   QString place = scene.hasBanks() ? "bank " + whole(lane.bank)
                                    : "sector " + whole(lane.sector) + ", line " + whole(lane.line);
   if (scene.space == Space::Cluster) place += " of block " + whole(lane.owner);
+  const std::uint32_t key = lane.operation / scene.width;
+  const std::uint32_t row = lane.element / scene.width;
+  QString operation = whole(key);
+  if (scene.width > 1) {
+    operation += ", value " + whole(lane.operation % scene.width);
+    place.prepend("in row " + whole(row) + ", ");
+  }
   return QString("Lane %1: i = %2 → element %3, %4; %5.")
-      .arg(whole(lane.lane), whole(lane.operation), whole(lane.element), place,
+      .arg(whole(lane.lane), operation, whole(lane.element), place,
            lane.issues ? "pass " + whole(lane.pass + 1) : "merged into another lane");
 }
 

@@ -43,7 +43,7 @@ void KernelTrial::prepare() {
   if (takes(Parameter::Keys)) keys_ = bench_.ownKeys().keys(*experiment_.keys);
   if (takes(Parameter::Input)) {
     input_ = usesOwnValues(experiment_) ? bench_.ownKeys().values(*experiment_.keys, type_)
-                                        : bench_.operands(type_, countOf(experiment_));
+                                        : bench_.operands(type_, operationsOf(experiment_));
   }
   if (takes(Parameter::Cycles)) cycles_.reserve(sizeof(std::int64_t));
 }

@@ -20,8 +20,8 @@ class KeyBuffers {
   };
 
   template <class Part>
-  CUdeviceptr hold(Held& held, const std::string& content, const KeySet& set, unsigned bytes,
-                   Part partFrom);
+  CUdeviceptr hold(Held& held, const std::string& content, const KeySet& set, std::uint32_t count,
+                   unsigned bytes, Part partFrom);
 
   Device& device_;
   Held keys_;

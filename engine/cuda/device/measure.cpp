@@ -9,7 +9,7 @@ namespace atomlens {
 namespace {
 
 bool isOneSum(const Experiment& e) {
-  return e.workload == Workload::Scatter && e.space == Space::Global &&
+  return e.workload == Workload::Scatter && e.space == Space::Global && !hasRows(e) &&
          (e.op == Op::Add || e.op == Op::Sub) && e.operand.kind != Operand::Kind::Literal &&
          (e.pattern == Pattern::Same || targetsOf(e) == 1);
 }
@@ -44,10 +44,16 @@ void measure(KernelTrial& trial, Bench& bench, Stopwatch& stopwatch, const Budge
   trial.setCount(0);
   trial.launch();
   bench.device().finish();
-  result.launch.count = affordableCount(result.launch, limitUs, [&](std::uint32_t count) {
-    trial.setCount(count);
-    return stop.stop_requested() ? limitUs : stopwatch.once(trial).microseconds;
-  });
+  const std::uint32_t width = widthOf(trial.experiment());
+  const auto wholeRows = [width](std::uint32_t count) {
+    return std::max(count / width, 1U) * width;
+  };
+  const std::uint32_t affordable =
+      affordableCount(result.launch, limitUs, [&](std::uint32_t count) {
+        trial.setCount(wholeRows(count));
+        return stop.stop_requested() ? limitUs : stopwatch.once(trial).microseconds;
+      });
+  result.launch.count = wholeRows(affordable);
   if (stop.stop_requested()) return;
 
   result.verification = verify(trial.experiment(), result.launch, trial);

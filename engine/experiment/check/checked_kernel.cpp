@@ -7,7 +7,7 @@ namespace atomlens {
 std::uint64_t tableElements(const Experiment& experiment, const Launch& launch) {
   if (experiment.workload == Workload::CriticalSection) return launch.count;
   if (experiment.workload != Workload::Scatter) return launch.grid;
-  if (experiment.space == Space::Global) return targetsOf(experiment);
+  if (experiment.space == Space::Global) return tableSizeOf(experiment);
   return std::uint64_t{launch.grid} * targetsPerBlock(experiment);
 }
 

@@ -42,19 +42,22 @@ Replay::Replay(const Experiment& experiment, const Launch& launch, Bits initial,
   const std::uint32_t inputs = countOf(experiment);
   const std::uint64_t tableSlots = slotsPerTable(experiment, launch);
   const std::uint32_t blocks = blocksPerTable(experiment, launch);
-  const bool ownValues = usesOwnValues(experiment);
+  const std::uint32_t width = widthOf(experiment);
+  const bool streamed = loadsInOrder(experiment);
   updates_.reserve(launch.count);
   for (std::uint32_t i = 0; i < launch.count; ++i) {
-    if (experiment.keys && indices[i] == kIdleKey) continue;
+    const std::uint32_t index = indices[i / width];
+    if (experiment.keys && index == kIdleKey) continue;
     const std::uint32_t table = i / launch.block % launch.grid / blocks;
     Bits operand = literal;
     if (kind == Operand::Kind::Index) operand = arithmetic_.encode(i);
     if (checksOwnValues(experiment)) {
       operand = arithmetic_.encode(experiment.keys->value(i));
     } else if (kind == Operand::Kind::Loaded) {
-      operand = arithmetic_.encode(loadedOperand(ownValues ? i : indices[i] % inputs));
+      operand = arithmetic_.encode(loadedOperand(streamed ? i : index % inputs));
     }
-    updates_.push_back({table * tableSlots + indices[i] % targets, i, operand});
+    const std::uint32_t element = index % targets * width + i % width;
+    updates_.push_back({table * tableSlots + element, i, operand});
   }
   if (!std::ranges::is_sorted(updates_, {}, &Update::slot)) {
     std::ranges::stable_sort(updates_, {}, &Update::slot);

@@ -12,7 +12,7 @@ namespace atomlens {
 // A launch's updates, replayed on the host element by element.
 class Replay {
  public:
-  // `indices` holds index(i) for at least the launch's count.
+  // `indices` holds index(i) for at least each row that the launch reaches.
   Replay(const Experiment& experiment, const Launch& launch, Bits initial,
          std::span<const std::uint32_t> indices);
 

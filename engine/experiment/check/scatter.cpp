@@ -88,11 +88,11 @@ class ScatterCheck {
 
  private:
   std::optional<std::string> findIndices() {
-    indices_.resize(launch_.count);
+    const std::uint32_t rows = (launch_.count + experiment_.width - 1) / experiment_.width;
+    indices_.resize(rows);
     Indices(experiment_).raw(0, indices_);
     if (experiment_.pattern != Pattern::Skewed) return {};
-    const std::vector<std::uint32_t> onHost =
-        std::exchange(indices_, kernel_.skewedIndices(launch_.count));
+    const std::vector<std::uint32_t> onHost = std::exchange(indices_, kernel_.skewedIndices(rows));
     for (std::size_t i = 0; i < onHost.size(); ++i) {
       const double host = onHost[i];
       if (std::abs(indices_[i] - host) <= 1 + 0.01 * host) continue;

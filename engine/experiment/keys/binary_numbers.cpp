@@ -1,7 +1,9 @@
 // .npy files, raw files and arrays in memory.
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 
 #include "base/text.h"
@@ -26,9 +28,15 @@ void widen(const char* bytes, std::span<double> out) {
 }
 
 void widenHalves(const char* bytes, std::span<double> out) {
+  static const std::vector<float> kDecoded = [] {
+    const Arithmetic half(Type::F16);
+    std::vector<float> all(1 << 16);
+    for (Bits bits = 0; bits < all.size(); ++bits)
+      all[bits] = static_cast<float>(half.decode(bits));
+    return all;
+  }();
   widen<std::uint16_t>(bytes, out);
-  const Arithmetic half(Type::F16);
-  for (double& number : out) number = static_cast<double>(half.decode(static_cast<Bits>(number)));
+  for (double& number : out) number = kDecoded[static_cast<std::uint16_t>(number)];
 }
 
 struct StoredType {
@@ -84,6 +92,22 @@ std::uint64_t fortranPlace(std::uint64_t flat, const Shape& shape) {
   return place;
 }
 
+// Fills `part` with the elements of a Fortran array that come from the `first` on in C's order.
+template <std::size_t size>
+void gatherInCOrder(const std::string& whole, const Shape& shape, std::uint64_t first,
+                    std::string& part) {
+  const std::uint64_t rowLength = shape.empty() ? 1 : shape.back();
+  const std::uint64_t stride = whole.size() / rowLength;
+  char* out = part.data();
+  for (std::uint64_t left = part.size() / size; left > 0;) {
+    const std::uint64_t run = std::min(left, rowLength - first % rowLength);
+    const char* const from = &whole[fortranPlace(first, shape) * size];
+    for (std::uint64_t k = 0; k < run; ++k, out += size) std::memcpy(out, from + k * stride, size);
+    first += run;
+    left -= run;
+  }
+}
+
 // Hands over the little-endian `bytes`, which follow `done` other numbers.
 void deliver(std::string_view bytes, const StoredType& type, std::uint64_t done,
              const Request& request) {
@@ -91,7 +115,12 @@ void deliver(std::string_view bytes, const StoredType& type, std::uint64_t done,
   const NumberSink::Locator where = [done](std::size_t k) {
     return fmt::format("position {} (from 0)", done + k);
   };
-  if (!request.isKey() && type.bytes == 8 && type.kind() != NumberKind::Float) {
+  std::array<double, kPart> room;
+  const auto numbers = std::span(room).first(bytes.size() / type.bytes);
+  type.convert(bytes.data(), numbers);
+  const auto mayBeRounded = [](double number) { return std::abs(number) >= 0x1p53; };
+  if (!request.isKey() && type.kind() != NumberKind::Float &&
+      std::ranges::any_of(numbers, mayBeRounded)) {
     const Arithmetic exact(type.kind() == NumberKind::Signed ? Type::I64 : Type::U64);
     for (Bits bits = 0; !bytes.empty(); bytes.remove_prefix(sizeof bits)) {
       std::memcpy(&bits, bytes.data(), sizeof bits);
@@ -99,9 +128,6 @@ void deliver(std::string_view bytes, const StoredType& type, std::uint64_t done,
     }
     return;
   }
-  std::array<double, kPart> room;
-  const auto numbers = std::span(room).first(bytes.size() / type.bytes);
-  type.convert(bytes.data(), numbers);
   request.sink->takeMany(numbers, where);
 }
 
@@ -133,15 +159,20 @@ void readArray(Input& input, const StoredArray& array, Requests requests) {
     slices.push_back(sliceOf(array.shape, fmt::format("array of {}", array.type.name), request));
     request.sink->start(slices.back().count, size, array.type.kind());
     request.sink->origin = slices.back().origin;
+    request.sink->shape = slices.back().shape;
   }
   const std::string whole = nextBytes(input, array.fortranOrder ? count * size : 0);
   std::string part;
   for (std::uint64_t first = 0; first < count; first += kPart) {
     const std::uint64_t elements = std::min(kPart, count - first);
-    part.clear();
-    if (!array.fortranOrder) appendAll(input, part, elements * size);
-    for (std::uint64_t k = 0; array.fortranOrder && k < elements; ++k) {
-      part.append(whole, fortranPlace(first + k, array.shape) * size, size);
+    if (array.fortranOrder) {
+      constexpr std::array kBySize = {gatherInCOrder<1>, gatherInCOrder<2>, gatherInCOrder<4>,
+                                      gatherInCOrder<8>};
+      part.resize(elements * size);
+      kBySize.at(std::countr_zero(size))(whole, array.shape, first, part);
+    } else {
+      part.clear();
+      appendAll(input, part, elements * size);
     }
     for (std::size_t at = 0; array.bigEndian && at < part.size(); at += size) {
       std::reverse(&part[at], &part[at] + size);

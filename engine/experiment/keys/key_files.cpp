@@ -11,6 +11,7 @@
 #include "experiment/keys/formats.h"
 #include "experiment/keys/number_file.h"
 #include "experiment/keys/sinks.h"
+#include "experiment/keys/value_rows.h"
 #include "experiment/legality.h"
 
 namespace atomlens {
@@ -63,14 +64,20 @@ void requireNoIdleWarp(const KeySet& set, const std::string& name) {
 
 // The names are of where the numbers came from.
 void finish(KeySet& set, const keys::KeySink& keySink, const keys::ValueSink* valueSink,
-            const std::string& keysName, const std::string& valuesName) {
+            std::optional<std::uint32_t> width, const std::string& keysName,
+            const std::string& valuesName) {
   if (set.count == set.idle) refuse("{}: it has no keys", keysName);
   requireNoIdleWarp(set, keysName);
-  set.account = keySink.account() + (valueSink ? "; " + valueSink->account() : "");
-  if (valueSink && set.valueBits.size() != set.count) {
-    refuse("{}: it has {} for {}; give one for each. Read were {}", valuesName,
-           counted(set.valueBits.size(), "value"), counted(set.count, "key"), set.account);
+  const auto account = [&] {
+    return keySink.account() + (valueSink ? "; " + valueSink->account() : "");
+  };
+  try {
+    if (valueSink)
+      set.valueWidth = keys::valueWidthOf(set.count, set.valueBits.size(), valueSink->shape, width);
+  } catch (const Error& error) {
+    refuse("{}: {}. Read were {}", valuesName, error.what(), account());
   }
+  set.account = account();
   set.digest = digestOf(set);
 }
 
@@ -85,7 +92,8 @@ std::span<const KeyFlag> keyFlags() {
       {"row", "Key row", "Instead of a column: a row, counted from 1.", &KeyFiles::row},
       {"key-type", "Key type", "Of a raw file, little-endian: u8, i16, i32, u64 and so on.",
        &KeyFiles::keyType},
-      {"values", "Values", "A file with an operand for each key.", &KeyFiles::values},
+      {"values", "Values", "A file with an operand, or a row of them, for each key.",
+       &KeyFiles::values},
       {"value-column", "Value column",
        "The values' column, in their own file or else in the keys'.", &KeyFiles::valueColumn},
       {"value-row", "Value row", "Instead of a column: the values' row.", &KeyFiles::valueRow},
@@ -106,12 +114,20 @@ KeyFiles keyFilesIn(const std::vector<std::string>& flags) {
   return files;
 }
 
+KeyFiles keyFilesOf(const KeySet& keys) {
+  KeyFiles files = keyFilesIn(keys.flags);
+  if (keys.valueWidth > 1) files.width = std::to_string(keys.valueWidth);
+  return files;
+}
+
 Keys loadKeys(const KeyFiles& files) {
   if (files.keys.empty()) refuse("--keys: name the file that has the keys");
   auto set = std::make_shared<KeySet>();
   keys::KeySink keySink(*set);
   keys::ValueSink valueSink(*set);
   const auto decimal = decimalMarkNamed(files.decimal);
+  std::optional<std::uint32_t> width;
+  if (!trimmed(files.width).empty()) width = with({}, AxisId::Width, files.width).width;
   std::vector<keys::Request> requests = {
       {keys::Role::Key, files.column, files.row, files.keyType, decimal, &keySink}};
   const bool hasValues = !(files.values + files.valueColumn + files.valueRow).empty();
@@ -128,7 +144,7 @@ Keys loadKeys(const KeyFiles& files) {
     keys::readNumbers(files.keys, nameOf(files.keys), {&requests.front(), 1});
     keys::readNumbers(files.values, nameOf(files.values), {&requests.back(), 1});
   }
-  finish(*set, keySink, hasValues ? &valueSink : nullptr, nameOf(files.keys),
+  finish(*set, keySink, hasValues ? &valueSink : nullptr, width, nameOf(files.keys),
          nameOf(files.valuesPath()));
   set->name = std::filesystem::path(nameOf(files.keys)).filename();
   for (const KeyFlag& flag : keyFlags()) {
@@ -139,7 +155,7 @@ Keys loadKeys(const KeyFiles& files) {
 }
 
 Keys keysInMemory(const NumberArray& keys, const std::optional<NumberArray>& values,
-                  const std::string& name) {
+                  const std::string& name, std::uint32_t width) {
   auto set = std::make_shared<KeySet>(KeySet{.name = name});
   keys::KeySink keySink(*set);
   keys::ValueSink valueSink(*set);
@@ -147,7 +163,7 @@ Keys keysInMemory(const NumberArray& keys, const std::optional<NumberArray>& val
     keys::readMemory(keys, {.role = keys::Role::Key, .sink = &keySink});
     if (values) keys::readMemory(*values, {.role = keys::Role::Value, .sink = &valueSink});
   });
-  finish(*set, keySink, values ? &valueSink : nullptr, name, name);
+  finish(*set, keySink, values ? &valueSink : nullptr, width, name, name);
   return {set};
 }
 
@@ -168,6 +184,7 @@ Experiment withKeys(Experiment experiment, const Keys& keys) {
   experiment.count = experiment.targets = std::nullopt;
   if (!keys || !keys->valueRange) return experiment;
   experiment.operand = {Operand::Kind::Loaded};
+  experiment.width = keys->valueWidth;
   if (keys->valueForm != ValueForm::F64) experiment.type = Type::I64;  // any float would round them
   experiment.type = typeHolding(*keys->valueRange, experiment.type);
   return experiment;
@@ -181,11 +198,12 @@ Experiment withoutIdleLanes(Experiment experiment) {
   for (std::uint32_t i = 0; all.isLoaded() && i < all.count; ++i) {
     const std::uint32_t key = all.key(i);
     if (key == kIdleKey) continue;
-    if (all.valueRange) active->valueBits[active->count] = all.valueBits[i];
+    for (std::uint32_t c = 0; all.valueRange && c < all.valueWidth; ++c)
+      active->valueBits[active->count * all.valueWidth + c] = all.valueBits[i * all.valueWidth + c];
     std::memcpy(&active->packed[sizeof key * active->count++], &key, sizeof key);
   }
   active->packed.resize(sizeof kIdleKey * active->count);
-  active->valueBits.resize(all.valueRange ? active->count : 0);
+  active->valueBits.resize(active->valueCount());
   active->count = all.count - all.idle;
   active->idle = 0;
   active->traced = false;

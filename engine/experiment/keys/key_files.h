@@ -23,6 +23,7 @@ struct KeyFiles {
   std::string row;
   std::string valueRow;
   std::string decimal;
+  std::string width;  // the axis's text, which tells the rows of a flat file of values
   std::string stdinName = "stdin";  // what messages and titles call "-"
 
   const std::string& valuesPath() const { return values.empty() ? keys : values; }
@@ -38,6 +39,9 @@ std::span<const KeyFlag> keyFlags();
 
 // From KeySet::flags.
 KeyFiles keyFilesIn(const std::vector<std::string>& flags);
+
+// What loads these keys again.
+KeyFiles keyFilesOf(const KeySet& keys);
 
 // Reads each file once, so it may be a pipe; "-" is standard input. Throws BadInput, naming the
 // file, the place and the cure.
@@ -57,16 +61,17 @@ NumberArray numbersOf(std::span<const Number> numbers) {
           sizeof(Number)};
 }
 
-// A copy, checked as a file's numbers are. Throws BadInput, starting with `name`.
+// A copy, checked as a file's numbers are; `values` has `width` for each key. Throws BadInput,
+// starting with `name`.
 Keys keysInMemory(const NumberArray& keys, const std::optional<NumberArray>& values = {},
-                  const std::string& name = "memory");
+                  const std::string& name = "memory", std::uint32_t width = 1);
 
 // What `column` or `valueColumn` may be, going by the start of the file. Empty for one that is no
 // table or archive, or cannot be read.
 std::vector<std::string> numberColumnsOf(const std::string& path);
 
 // `experiment` on these keys, and on their values if they have any. Its count and table size go
-// back to their defaults, which follow from the keys.
+// back to their defaults, which follow from the keys, and values set its width.
 Experiment withKeys(Experiment experiment, const Keys& keys);
 
 // The same updates, with each lane that is idle given the next key.

@@ -173,6 +173,7 @@ void readList(std::string_view text, Requests requests) {
     const Slice slice = sliceOf(survey.shape(), "list", request);
     request.sink->start();
     request.sink->origin = survey.isRagged() ? "lists of unequal length, flattened" : slice.origin;
+    request.sink->shape = slice.shape;
     ListScanner scanner(text);
     const NumberSink::Locator where = [&](std::size_t) { return scanner.where(true); };
     for (std::uint64_t place = 0; const auto item = scanner.next(); ++place) {

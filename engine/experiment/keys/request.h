@@ -15,6 +15,8 @@ namespace atomlens::keys {
 enum class Role { Key, Value };
 enum class DecimalMark { Point, Comma };
 
+using Shape = std::vector<std::uint64_t>;
+
 // Receives a file's numbers in order, and what there is to say of them.
 class NumberSink {
  public:
@@ -33,6 +35,7 @@ class NumberSink {
   virtual bool takeStored(std::string_view /*bytes*/) { return false; }
 
   std::string origin;                // "column 2 ('dst')"
+  Shape shape;                       // of an array that is taken whole; else empty
   std::vector<std::string> remarks;  // "2 lines skipped". A study keeps them: quote no data.
 };
 

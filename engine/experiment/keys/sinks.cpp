@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "experiment/keys/cell_text.h"
+#include "experiment/keys/slice.h"
 #include "experiment/legality.h"
 #include "experiment/numbers.h"
 
@@ -31,8 +32,12 @@ std::string boundText(long double value) {
                                     : fmt::format("{:.7g}", static_cast<double>(value));
 }
 
-std::string accountOf(const NumberSink& sink, const std::string& numbers) {
+std::string accountOf(const NumberSink& sink, const std::string& numbers, bool asRows = false) {
   std::vector<std::string> parts = {numbers + ", from " + sink.origin};
+  if (!asRows && !isFlat(sink.shape)) {
+    parts[0] += ", flattened in C's order";
+    if (sink.shape.size() == 2) parts[0] += " (a row or a column can be chosen)";
+  }
   parts.insert(parts.end(), sink.remarks.begin(), sink.remarks.end());
   return join(parts, "; ");
 }
@@ -47,6 +52,7 @@ void requireRoom(std::uint64_t count) {
 void KeySink::start(std::uint64_t count, unsigned bytes, NumberKind kind) {
   requireRoom(count);
   remarks.clear();
+  shape.clear();
   smallest_ = UINT32_MAX;
   set_.count = set_.idle = set_.largest = set_.largestAt = 0;
   set_.storedBytes = kind == NumberKind::Float ? 4 : bytes;
@@ -143,6 +149,7 @@ void ValueSink::start(std::uint64_t count, unsigned bytes, NumberKind kind) {
   const char letter = kind == NumberKind::Float ? 'f' : kind == NumberKind::Signed ? 'i' : 'u';
   set_.storedValues = count > 0 ? fmt::format("{}{}", letter, 8 * bytes) : "";
   remarks.clear();
+  shape.clear();
   seen_ = {};
   set_.valueRange = ValueRange{};
   set_.valueForm = ValueForm::F64;
@@ -182,11 +189,40 @@ void ValueSink::take(long double number, const Locator& /*where*/) {
 }
 
 void ValueSink::takeMany(std::span<const double> numbers, const Locator& where) {
-  for (const double number : numbers) take(number, where);
+  if (seen_.beyondDouble) {  // the form may change
+    for (const double number : numbers) take(number, where);
+    return;
+  }
+  requireRoom(set_.valueBits.size() + numbers.size());
+  ValueRange& range = *set_.valueRange;
+  double least = seen_.finite > 0 ? static_cast<double>(range.least) : HUGE_VAL;
+  double most = seen_.finite > 0 ? static_cast<double>(range.most) : -HUGE_VAL;
+  bool whole = range.whole;
+  std::size_t finite = numbers.size();
+  for (const double number : numbers) {
+    if (std::isfinite(number)) {
+      least = std::min(least, number);
+      most = std::max(most, number);
+      whole = whole && number == std::floor(number);
+    } else {
+      ++(std::isnan(number) ? seen_.nans : seen_.infinities);
+      --finite;
+      whole = false;
+    }
+  }
+  seen_.finite += finite;
+  range = seen_.finite > 0 ? ValueRange{least, most, whole} : ValueRange{.whole = whole};
+  const std::size_t start = set_.valueBits.size();
+  set_.valueBits.resize(start + numbers.size());
+  std::ranges::transform(numbers, set_.valueBits.data() + start,
+                         [](double number) { return std::bit_cast<std::uint64_t>(number); });
 }
 
 std::string ValueSink::account() const {
-  std::string text = counted(set_.valueBits.size(), "value");
+  const bool asRows = set_.valueWidth > 1;
+  std::string text = asRows
+                         ? counted(set_.count, "row") + " of " + counted(set_.valueWidth, "value")
+                         : counted(set_.valueBits.size(), "value");
   if (seen_.finite > 0) {
     text += fmt::format(", {} to {}", boundText(set_.valueRange->least),
                         boundText(set_.valueRange->most));
@@ -196,7 +232,7 @@ std::string ValueSink::account() const {
   if (seen_.beyondDouble && set_.valueForm == ValueForm::F64) {
     text += ", rounded to f64 as no integer type holds them all";
   }
-  return accountOf(*this, text);
+  return accountOf(*this, text, asRows);
 }
 
 }  // namespace atomlens::keys

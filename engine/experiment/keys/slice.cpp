@@ -18,6 +18,10 @@ std::uint64_t elementsOf(const Shape& shape) {
   return count;
 }
 
+bool isFlat(const Shape& shape) {
+  return std::ranges::count_if(shape, [](auto side) { return side > 1; }) <= 1;
+}
+
 std::optional<std::size_t> placeNumbered(std::string_view text, std::uint64_t count) {
   const auto number = numberIn(trimmed(text));
   if (!number || *number != std::floor(*number) || *number < 1 || *number > count) return {};
@@ -30,12 +34,7 @@ Slice sliceOf(const Shape& shape, std::string_view noun, const Request& request)
                                              : fmt::format("a flat {}", noun);
   const bool byRow = !request.row.empty();
   request.requireOneChoice();
-  if (!byRow && request.column.empty()) {
-    const bool flattens = std::ranges::count_if(shape, [](auto side) { return side > 1; }) > 1;
-    const char* const hint = shape.size() == 2 ? " (a row or a column can be chosen)" : "";
-    return {0, 1, count,
-            flattens ? fmt::format("{}, flattened in C's order{}", whole, hint) : whole};
-  }
+  if (!byRow && request.column.empty()) return {0, 1, count, whole, shape};
   const std::string flag = byRow ? request.rowFlag() : request.columnFlag();
   const std::string& chosen = byRow ? request.row : request.column;
   if (shape.size() < 2 && placeNumbered(chosen, 1)) return {0, 1, count, whole};

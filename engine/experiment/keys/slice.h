@@ -8,14 +8,13 @@
 
 namespace atomlens::keys {
 
-using Shape = std::vector<std::uint64_t>;
-
 // The elements of an array that a request wants, by their places in C's order.
 struct Slice {
   std::uint64_t first = 0;
   std::uint64_t step = 1;
   std::uint64_t count = 0;
   std::string origin;  // "row 2 of a 2 x 5 array of i64"
+  Shape shape;         // empty for a part
 
   bool has(std::uint64_t place) const {
     return place >= first && (place - first) % step == 0 && (place - first) / step < count;
@@ -24,6 +23,9 @@ struct Slice {
 
 // Past the limit of keys, the result is only past it too.
 std::uint64_t elementsOf(const Shape& shape);
+
+// Whether at most one side is longer than 1.
+bool isFlat(const Shape& shape);
 
 // `noun` is "array of i64" or "list".
 Slice sliceOf(const Shape& shape, std::string_view noun, const Request& request);

@@ -11,7 +11,7 @@ namespace atomlens {
 // What a launch must pass for one of the kernel's parameters.
 enum class Parameter {
   Table,    // T*: the table; for shared and cluster memory, every block's part, one after another
-  Input,    // const T*: countOf() operands, see loadedOperand(); the data of a fixed workload
+  Input,    // const T*: operationsOf() operands, see loadedOperand(); the data of a fixed workload
   Seen,     // T*: an element for each thread, the sum of the old values that it got back
   Cycles,   // long long*: the clock cycles that thread 0 spent in its loop
   Count,    // unsigned

@@ -35,7 +35,8 @@ class ScatterWriter {
         update_(updateSource(experiment, arch)),
         chained_(experiment.measure == Measure::Latency),
         loaded_(experiment.operand.kind == Operand::Kind::Loaded),
-        manual_(experiment.aggregation == Aggregation::Manual) {}
+        manual_(experiment.aggregation == Aggregation::Manual),
+        operation_(hasRows(experiment) ? "j" : "i") {}
 
   KernelSource write() const {
     KernelSource source{.name = "scatter"};
@@ -88,11 +89,18 @@ class ScatterWriter {
     if (!formulaOf(e_) && !e_.keys) text += fillKernel("mix.cuh") + "\n";
     if (e_.pattern == Pattern::Skewed) text += fillKernel("zipf.cuh") + "\n";
     if (!update_.helper.empty()) text += update_.helper + "\n";
-    text += fmt::format("constexpr unsigned targets = {};\n", targetsOf(e_));
-    if (loaded_ && !usesOwnValues(e_))
+    text += tableConstants();
+    if (loaded_ && !loadsInOrder(e_))
       text += fmt::format("constexpr unsigned inputs = {};\n", countOf(e_));
     if (e_.space == Space::Cluster) text.pop_back();  // its template adds one more constant
     return text;
+  }
+
+  std::string tableConstants() const {
+    if (!hasRows(e_)) return fmt::format("constexpr unsigned targets = {};\n", targetsOf(e_));
+    return fmt::format(
+        "constexpr unsigned rows = {};\nconstexpr unsigned width = {};\n{}", targetsOf(e_),
+        e_.width, e_.space == Space::Shared ? "constexpr unsigned targets = rows * width;\n" : "");
   }
 
   std::string index() const {
@@ -106,8 +114,8 @@ class ScatterWriter {
   }
 
   std::string operand() const {
-    if (loaded_) return usesOwnValues(e_) ? "input[i]" : "input[index % inputs]";
-    if (e_.operand.kind == Operand::Kind::Index) return spellConverted(e_.type, "i");
+    if (loaded_) return loadsInOrder(e_) ? "input[" + operation_ + "]" : "input[index % inputs]";
+    if (e_.operand.kind == Operand::Kind::Index) return spellConverted(e_.type, operation_);
     return spellLiteral(e_.type, parseLiteral(e_.operand.literal));
   }
 
@@ -123,11 +131,15 @@ class ScatterWriter {
   }
 
   void addAddress(std::vector<std::string>& lines) const {
+    if (hasRows(e_)) lines.emplace_back("unsigned i = j / width;  // a thread for each value");
     lines.push_back(fmt::format("unsigned index = {};", index()));
     if (hasIdleLanes(e_)) lines.emplace_back("if (index == ~0u) continue;  // an idle lane");
-    lines.emplace_back("unsigned element = index % targets;");
-    if (e_.opaque)
-      lines.emplace_back("element ^= i & zero;  // adds nothing, but the compiler cannot tell");
+    lines.emplace_back(hasRows(e_) ? "unsigned element = index % rows * width + j % width;"
+                                   : "unsigned element = index % targets;");
+    if (e_.opaque) {
+      lines.push_back(fmt::format(
+          "element ^= {} & zero;  // adds nothing, but the compiler cannot tell", operation_));
+    }
     if (chained_) {
       lines.push_back(fmt::format("element ^= {} & zero;  // waits for the last update",
                                   spellDependent(e_.type, "old")));
@@ -166,7 +178,8 @@ class ScatterWriter {
         "unsigned threads = gridDim.x * blockDim.x;\n";
     if (usesResult(e_)) text += fmt::format("{} sum = {};\n", type_, zero);
     if (chained_) text += fmt::format("{} old = {};\nlong long start = clock64();\n", type_, zero);
-    text += "for (unsigned i = thread; i < count; i += threads) {\n  " + join(body, "\n  ") + "\n}";
+    text += fmt::format("for (unsigned {0} = thread; {0} < count; {0} += threads) {{\n  {1}\n}}",
+                        operation_, join(body, "\n  "));
     if (usesResult(e_)) text += "\nseen[thread] = sum;";
     if (chained_) text += "\nif (thread == 0) *cycles = clock64() - start;";
     return text;
@@ -178,6 +191,7 @@ class ScatterWriter {
   bool chained_;
   bool loaded_;
   bool manual_;
+  std::string operation_;  // the loop's variable; an index is always a formula over i
 };
 
 }  // namespace

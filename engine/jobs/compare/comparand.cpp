@@ -14,7 +14,7 @@ Maybe<ComparedTime> comparedTimeOf(const Result& result) {
   const bool modelled = result.source == Source::Modelled && !result.failure;
   const Figure time = (modelled ? explained(result).figures : figuresOf(result))[Tag::LaunchTime];
   if (!time) return Maybe<ComparedTime>::absent(time.whyAbsent);
-  if (!result.timing) return {ComparedTime{time.source, *time, countOf(result.experiment)}};
+  if (!result.timing) return {ComparedTime{time.source, *time, operationsOf(result.experiment)}};
   return {ComparedTime{time.source, *time, result.launch.count, result.timing->samplesUs}};
 }
 

@@ -84,7 +84,7 @@ Outcome dramBound(const Subject& subject) {
   if (!run.limitedBy(Resource::Dram) || isLatencyChain(run.experiment)) return {};
   const Experiment& e = run.experiment;
   const bool ofTable = run.isScatter() && e.space == Space::Global;
-  const double tableBytes = static_cast<double>(targetsOf(e)) * typeInfo(e.type).bytes;
+  const double tableBytes = static_cast<double>(tableSizeOf(e)) * typeInfo(e.type).bytes;
   const bool tooLarge = ofTable && run.gpu && tableBytes > run.gpu->l2Bytes / 2.0;
   const std::string cause =
       tooLarge ? fmt::format(

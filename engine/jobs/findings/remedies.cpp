@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "base/units.h"
 #include "experiment/describe.h"
 #include "experiment/legality.h"
@@ -15,10 +17,12 @@ constexpr std::uint32_t kSmallTableBytes = 1
                                            << 20;  // fits the L2 of every GPU since Kepler's GK110
 
 // Where the pattern itself keeps to the start of a large table.
-std::uint32_t elementsInUse(const Experiment& e) {
+std::uint32_t targetsInUse(const Experiment& e) {
   if (e.pattern == Pattern::Same) return 1;
   return e.pattern == Pattern::Restricted ? std::min(e.addresses, targetsOf(e)) : targetsOf(e);
 }
+
+std::uint32_t rowBytes(const Experiment& e) { return e.width * typeInfo(e.type).bytes; }
 
 }  // namespace
 
@@ -38,8 +42,8 @@ std::optional<Remedy> firstRemedy(const Subject& subject,
 }
 
 std::optional<Remedy> useSharedTable(Experiment e) {
-  const std::uint32_t fitting = kPortableSharedBytes / typeInfo(e.type).bytes;
-  const std::uint32_t needed = elementsInUse(e);
+  const std::uint32_t fitting = kPortableSharedBytes / rowBytes(e);
+  const std::uint32_t needed = targetsInUse(e);
   if (needed > fitting) return std::nullopt;
   const std::uint32_t size = targetsOf(e);
   e.space = Space::Shared;
@@ -53,13 +57,15 @@ std::optional<Remedy> useConsecutiveElements(Experiment e) {
   if (e.keys || typeInfo(e.type).bytes == 2 || e.aggregation == Aggregation::Manual)
     return std::nullopt;
   // Operands are loaded at the same index, so this would trade conflicts for DRAM traffic.
-  if (e.space != Space::Global && e.operand.kind == Operand::Kind::Loaded) return std::nullopt;
+  if (e.space != Space::Global && e.operand.kind == Operand::Kind::Loaded && !loadsInOrder(e))
+    return std::nullopt;
   e.pattern = Pattern::Coalesced;
-  return Remedy{"Try consecutive elements", e};
+  return Remedy{fmt::format("Try consecutive {}s", targetNoun(e)), e};
 }
 
 std::optional<Remedy> padStride(Experiment e) {
   if (e.pattern != Pattern::Strided || e.stride % 2 != 0) return std::nullopt;
+  if (!std::has_single_bit(e.width)) return std::nullopt;  // other rows do not tile the banks
   // A longer stride also spreads the operands' loads, and the traffic between a cluster's blocks.
   if (e.space != Space::Shared || e.operand.kind == Operand::Kind::Loaded) return std::nullopt;
   const std::uint32_t odd = e.stride + 1;
@@ -68,7 +74,7 @@ std::optional<Remedy> padStride(Experiment e) {
 }
 
 std::optional<Remedy> shrinkTable(Experiment e) {
-  const std::uint32_t targets = kSmallTableBytes / typeInfo(e.type).bytes;
+  const std::uint32_t targets = kSmallTableBytes / rowBytes(e);
   // The model has scattered plain stores slower on a small table than on one in DRAM.
   if (targetsOf(e) <= targets || e.op == Op::Plain) return std::nullopt;
   e.targets = targets;
@@ -90,6 +96,12 @@ std::optional<Remedy> usePackedHalves(Experiment e) {
   if (e.space == Space::Shared) return std::nullopt;  // a loop there, packed or not
   const Type packed = e.type == Type::Bf16 ? Type::Bf16x2 : Type::F16x2;
   e.type = packed;
+  if (hasRows(e)) {  // the same rows, in pairs
+    if (e.width % 2 != 0) return std::nullopt;
+    e.targets = targetsOf(e);
+    e.count = countOf(e);
+    e.width /= 2;
+  }
   return Remedy{"Update two halves at once", e};
 }
 
@@ -108,11 +120,13 @@ std::optional<Remedy> useDefaultLaunch(Experiment e) {
 std::optional<Remedy> raiseCount(Experiment e) {
   constexpr std::uint64_t kLeast = 1 << 22;
   constexpr std::uint64_t kMost = 1 << 28;
-  const std::uint64_t count = std::max(kLeast, 8 * std::uint64_t{countOf(e)});
-  if (count > kMost) return std::nullopt;
+  const std::uint64_t width = widthOf(e);
+  const std::uint64_t count = std::max(kLeast / width, 8 * std::uint64_t{countOf(e)});
+  if (count * width > kMost) return std::nullopt;
   e.targets = targetsOf(e);
   e.count = count;
-  return Remedy{fmt::format("Try {} operations", formatCount(count)), e};
+  return Remedy{fmt::format("Try {} {}", formatCount(count), hasRows(e) ? "rows" : "operations"),
+                e};
 }
 
 }  // namespace atomlens::findings

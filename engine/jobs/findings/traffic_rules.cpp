@@ -9,6 +9,7 @@
 #include "jobs/findings/remedies.h"
 #include "jobs/findings/rules.h"
 #include "jobs/findings/wording.h"
+#include "model/warp_request.h"
 
 namespace atomlens::findings {
 namespace {
@@ -89,6 +90,19 @@ Outcome sameAddress(const Subject& subject) {
       .remedy = againstCollisions(subject)};
 }
 
+std::string coalescingAdvice(const Experiment& e) {
+  if (!hasRows(e)) {
+    return "When this ratio is high, fix the pattern: give neighbouring lanes neighbouring "
+           "elements.";
+  }
+  const std::uint32_t bytes = e.width * typeInfo(e.type).bytes;
+  if (bytes % kSectorBytes == 0) return "The rows fill their sectors, but lanes share words.";
+  return fmt::format(
+      "Lanes have neighbouring elements only within a row, and rows of {} bytes leave parts of "
+      "their sectors unused. A multiple of 32 bytes fills them.",
+      bytes);
+}
+
 Outcome uncoalesced(const Subject& subject) {
   const Run& run = *subject.run;
   const auto cost = costOf(subject);
@@ -102,9 +116,9 @@ Outcome uncoalesced(const Subject& subject) {
   return Finding{
       .text = stated(run.traffic->source,
                      fmt::format("A request sends {} sectors of 32 bytes where consecutive "
-                                 "elements need {}{}. When this ratio is high, fix the pattern: "
-                                 "give neighbouring lanes neighbouring elements.",
-                                 formatNumber(cost->actual), formatNumber(cost->ideal), inLines)),
+                                 "elements need {}{}. {}",
+                                 formatNumber(cost->actual), formatNumber(cost->ideal), inLines,
+                                 coalescingAdvice(run.experiment))),
       .severity = severityOfWaste(cost->fromScatter()),
       .evidence = ratioEvidence(run),
       .resource = busyResource(run, *cost),

@@ -61,7 +61,7 @@ Outcome reducedCount(const Subject& subject) {
   return Finding{
       .text = fmt::format("To keep each launch within its time limit, {} operations ran instead of "
                           "{}. At their rate, all would take {}.",
-                          formatCount(run.launch.count), formatCount(countOf(run.experiment)),
+                          formatCount(run.launch.count), formatCount(operationsOf(run.experiment)),
                           formatTime(*run.figures[Tag::Time])),
       .severity = Severity::Warning,
       .evidence = {figureEvidence(Topic::Time, run.result.source, "Operations", run.launch.count,
