@@ -12,7 +12,7 @@
 namespace atomlens {
 namespace {
 
-constexpr int kFieldSpacing = 10;
+constexpr int kFieldSpacing = 9;
 
 // Any other axis, and so any new one, goes under More.
 bool isMainAxis(AxisId id) {
