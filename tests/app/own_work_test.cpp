@@ -10,6 +10,8 @@
 #include "report/report.h"
 #include "shell/export/exports.h"
 #include "shell/remote/remote_gpus.h"
+#include "widgets/warp/warp_canvas.h"
+#include "widgets/warp/warp_view.h"
 
 namespace atomlens::window_tests {
 namespace {
@@ -80,6 +82,47 @@ TEST_F(OwnWorkTest, AStudyOfKeysOpensWithoutThemAndOffersToLoadThem) {
   EXPECT_TRUE(pinSays("µs"));
   clickButton(named<QWidget>("run1"), "Open");
   EXPECT_TRUE(context->experiment().keys->isLoaded());
+}
+
+TEST_F(OwnWorkTest, AWidthPickedInTheFormReachesTheWarpView) {
+  worker.set("no-gpu");
+  openSettled(shippedGpus());
+  pick("pattern", "strided");
+  pick("width", "4");
+  settle();
+  EXPECT_EQ(countOf(context->experiment()), 1 << 23);
+  const auto views = shell->findChildren<WarpView*>();
+  const auto inSight = std::ranges::find_if(views, &QWidget::isVisible);
+  ASSERT_NE(inSight, views.end());
+  WarpCanvas& canvas = (*inSight)->canvas();
+  EXPECT_THAT(canvas.caption(), Says("the rows are spread out: 8 sectors instead of 4"));
+  for (const WarpPart& part : std::vector(canvas.partLayout().parts)) {
+    if (part.kind == WarpPart::Kind::Lane && part.number == 5)
+      view_tests::pointAt(canvas, part.rect.center());
+  }
+  EXPECT_THAT(canvas.caption(), Says("Lane 5: i = 1, value 1 → element 9, in row 2, sector 1"));
+  type("count", "2^30");
+  EXPECT_THAT(named<QLabel>("countProblem").text(), Says("2^30 rows of width 4"));
+}
+
+TEST_F(OwnWorkTest, AFlatFileOfValuesAsksForItsWidthWhichLeavesWithIt) {
+  worker.set("no-gpu");
+  openSettled(shippedGpus());
+  writeFile(inFolder("keys.txt"), "2\n0\n");
+  writeFile(inFolder("values.txt"), "1 2 3 4 5 6\n");
+  named<QDialog>("keysDialog").open();
+  named<QLineEdit>("keys-keys").setText(QString::fromStdString(inFolder("keys.txt")));
+  named<QLineEdit>("keys-values").setText(QString::fromStdString(inFolder("values.txt")));
+  press("keysDialog", "Use these keys");
+  settle();
+  EXPECT_THAT(named<QLabel>("keysStatus").text(), Says("“Row width” 3 if they are rows"));
+  QTest::keyClicks(&named<QLineEdit>("keys-width"), "3");
+  press("keysDialog", "Use these keys");
+  settle();
+  EXPECT_THAT(named<QLabel>("keysSummary").text(), Says("2 rows of 3 values"));
+  EXPECT_EQ(named<QComboBox>("width").currentText(), "3");
+  clickButton(*shell, "Back to patterns");
+  EXPECT_EQ(keyOf(context->experiment()), keyOf({}));
 }
 
 TEST_F(OwnWorkTest, AKeyFileThatHasChangedIsNotTakenForTheStudys) {

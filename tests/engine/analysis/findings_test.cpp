@@ -7,6 +7,7 @@
 #include "experiment/describe.h"
 #include "experiment/legality.h"
 #include "jobs/findings/explanation.h"
+#include "jobs/findings/remedies.h"
 #include "jobs/findings/rules.h"
 
 namespace atomlens {
@@ -185,6 +186,7 @@ TEST(Findings, WithoutARunAllAreModelledAndEveryRemedyIsLegal) {
         continue;
       if (random() % 3 == 0) each.set(e, each.values[random() % each.values.size()].name);
     }
+    if (round % 3 == 0) e.width = 2 + round;
     e = canonical(e);
     if (refusal(e, Arch{90})) continue;
     ++round;
@@ -203,6 +205,23 @@ TEST(Findings, WithoutARunAllAreModelledAndEveryRemedyIsLegal) {
       }
     }
   }
+}
+
+TEST(Findings, AdviceOnRowsCountsRows) {
+  const Finding narrow =
+      findingOf({.experiment = {.pattern = Pattern::Random, .width = 3}}, "uncoalesced-sectors");
+  EXPECT_THAT(narrow.text, HasSubstr("rows of 12 bytes"));
+  EXPECT_EQ(narrow.remedy.value_or(Remedy()).label, "Try consecutive rows");
+
+  const Experiment wide{.pattern = Pattern::Random, .targets = 1000, .width = 64, .count = 100};
+  EXPECT_FALSE(findings::useSharedTable(wide));
+  EXPECT_EQ(findings::raiseCount(wide).value().experiment.count, 1 << 16);
+  EXPECT_EQ(findings::shrinkTable({.width = 64}).value().experiment.targets, 4096);
+  const Experiment pairs =
+      findings::usePackedHalves({.width = 64, .type = Type::F16}).value().experiment;
+  EXPECT_EQ(pairs.width, 32);
+  EXPECT_EQ(countOf(pairs), 1 << 19);
+  EXPECT_FALSE(findings::usePackedHalves({.width = 3, .type = Type::F16}));
 }
 
 TEST(Findings, OfAUsersCode) {

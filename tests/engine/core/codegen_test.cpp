@@ -19,6 +19,7 @@ const std::vector<ListedExperiment>& everyCombination() {
       --pattern * --space * --op * --type * --result * --operand 6,index,loaded --opaque=*
       --space * --op * --type * --float-minmax * --result * --aggregation * --scope * --measure *
       --api atomic_ref --space * --op * --type * --result * --order * --scope *
+      --width 3,64 --pattern * --space * --type * --operand 6,index,loaded --opaque=* --measure *
       --workload * --block 64,1024)");
   return kAll;
 }

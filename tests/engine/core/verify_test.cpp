@@ -22,7 +22,8 @@ enum class Flaw {
   SkipsTheLast,
   ReturnsTheNewValue,
   StrayWrite,
-  RoundsValues
+  RoundsValues,
+  ReversesRows
 };
 
 // Does a scatter's operations on the host, warps in a shuffled order, with a flaw of choice.
@@ -45,12 +46,15 @@ class SimulatedKernel final : public CheckedKernel {
       const std::uint32_t i = order[step];
       const std::uint64_t first =
           i / launch.block % launch.grid / blocksPerTable(experiment_, launch);
+      const std::uint32_t width = experiment_.width;
+      const std::uint32_t index = indices[i / width];
+      const std::uint64_t row = first * targetsOf(experiment_) + index % targetsOf(experiment_);
       const std::uint64_t slot =
-          first * targetsOf(experiment_) + indices[i] % targetsOf(experiment_);
+          row * width + (flaw_ == Flaw::ReversesRows ? width - 1 - i % width : i % width);
       Bits& element = table.try_emplace(slot, initial).first->second;
       if (flaw_ != Flaw::NotAtomic || step % kWarpSize == 0) stale.clear();
       const Bits old = stale.try_emplace(slot, element).first->second;
-      element = arithmetic_.apply(experiment_.op, old, operand(i, indices[i]));
+      element = arithmetic_.apply(experiment_.op, old, operand(i, index));
       seen[i % launch.threads()] = flaw_ == Flaw::ReturnsTheNewValue ? element : old;
     }
     Observation observed{.changed = flaw_ == Flaw::StrayWrite ? 1U : 0U};
@@ -79,7 +83,8 @@ class SimulatedKernel final : public CheckedKernel {
     switch (experiment_.operand.kind) {
       case Operand::Kind::Index: return arithmetic_.encode(i);
       case Operand::Kind::Loaded:
-        return arithmetic_.encode(loadedOperand(index % countOf(experiment_)));
+        return arithmetic_.encode(
+            loadedOperand(experiment_.width > 1 ? i : index % countOf(experiment_)));
       default: return arithmetic_.encode(parseLiteral(experiment_.operand.literal));
     }
   }
@@ -115,6 +120,20 @@ TEST(Verifier, ChecksAUsersIntegersToTheLastBit) {
       experimentOn({.keys = ATOMLENS_FIXTURES "/keys/wide_values.csv", .valueColumn = "value"});
   EXPECT_EQ(checked(experiment, Flaw::None).verdict, Verdict::Passed);
   EXPECT_EQ(checked(experiment, Flaw::RoundsValues).verdict, Verdict::Failed);
+}
+
+TEST(Verifier, FollowsEachValueOfARow) {
+  for (const ListedExperiment& listed : parseExperimentList(
+           "--width 3,4,100 --count 301 --block 32 --targets 16 --type i32,f32 --operand "
+           "index,loaded --pattern random,skewed --space * --result used")) {
+    SCOPED_TRACE(describe(listed.experiment));
+    EXPECT_EQ(checked(listed.experiment, Flaw::None).verdict, Verdict::Passed);
+    EXPECT_EQ(checked(listed.experiment, Flaw::ReversesRows).verdict, Verdict::Failed);
+  }
+  const Experiment own = experimentOn(
+      {.keys = ATOMLENS_FIXTURES "/keys/rows.npz", .column = "keys", .valueColumn = "counts"});
+  EXPECT_THAT(checked(own, Flaw::None).detail, testing::HasSubstr("launch of 12 updates"));
+  EXPECT_EQ(checked(own, Flaw::ReversesRows).verdict, Verdict::Failed);
 }
 
 TEST(Verifier, TellsNegativeZeroFromZero) {

@@ -162,7 +162,8 @@ INSTANTIATE_TEST_SUITE_P(
     Varied, CudaProgramBuilds,
     testing::Values(
         "--pattern skewed --space shared --targets 2^15 --operand loaded --measure latency",
-        "--space cluster --type f16 --result used --opaque", "--workload reduce-tuned"));
+        "--space cluster --type f16 --result used --opaque", "--workload reduce-tuned",
+        "--width 3 --pattern random --operand loaded"));
 
 TEST(ShowCommand, PrintsAStudyWithoutGpuOrToolkit) {
   const std::string show = "show " + shellLine({kSavedStudy});
