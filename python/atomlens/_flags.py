@@ -12,7 +12,7 @@ from ._errors import BadInput
 _REPEATED = {"over", "output", "include", "define", "nvcc"}
 _OUR_OWN = {"json", "csv", "rows", "html", "help"}
 _PARTS = {"keys": ("row", "column"), "values": ("value_row", "value_column")}
-_TYPES = {
+TYPES = {
     "float16": "f16",
     "bfloat16": "bf16",
     "float32": "f32",
@@ -91,7 +91,7 @@ def with_arrays_in(stdin: IO[bytes], keywords: Mapping[str, Any]) -> dict[str, A
         raise BadInput("keys: is None, as a traced site's are when the study lacks its key folder")
     given = {name: value for name, value in keywords.items() if value is not None}
     if "type" in given:
-        given["type"] = _TYPES.get(_name_of(given["type"]), _name_of(given["type"]))
+        given["type"] = TYPES.get(_name_of(given["type"]), _name_of(given["type"]))
     arrays: dict[str, Any] = {
         name: _array_of(name, given[name])
         for name in ("keys", "values")
@@ -105,7 +105,7 @@ def with_arrays_in(stdin: IO[bytes], keywords: Mapping[str, Any]) -> dict[str, A
             raise BadInput(f"{part}: is for files; index the array instead, as in {name}=edges[1]")
     if "values" in arrays:
         dtype = "bfloat16" if _is_bfloat16(given["values"]) else arrays["values"].dtype.name
-        given.setdefault("type", _TYPES.get(dtype))
+        given.setdefault("type", TYPES.get(dtype))
     if len(arrays) == 1:
         np.save(stdin, *arrays.values())
     else:

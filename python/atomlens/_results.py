@@ -1,5 +1,7 @@
 """What the commands return. Each form of a result is printed by atomlens-cli."""
 
+from __future__ import annotations
+
 import html
 import json
 import os
@@ -8,11 +10,16 @@ import tempfile
 import weakref
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from ._errors import Missing
 from ._flags import flags_of
 from ._process import output_of
+
+if TYPE_CHECKING:
+    from ._operator import IndexAdd
 
 FileName = str | os.PathLike[str]
 
@@ -59,6 +66,17 @@ class Study:
     def save(self, file: FileName, **flags: Any) -> None:
         """Writes a study or, by its suffix, .html, .csv, .json, .cu or a race's .cuh."""
         self.text(output=file, **flags)
+
+    def index_add(self, strategy: str | None = None) -> IndexAdd:
+        """The race's winner, or that strategy, as a function for PyTorch.
+
+        Call it as index_add_(out, index, rows), in place of out.index_add_(0, index, rows).
+        """
+        if find_spec("torch") is None:
+            raise Missing("index_add() needs PyTorch, which is not installed.")
+        from ._operator import IndexAdd
+
+        return IndexAdd(self._file.read_bytes(), strategy)
 
     def _shown(self, form: str) -> str:
         return output_of(["show", str(self._file), form])

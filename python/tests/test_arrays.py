@@ -43,6 +43,12 @@ def test_the_type_comes_from_any_kind_of_array():
     assert record_of(type=np.float32)["type"] == record_of(type=np.dtype("f4"))["type"] == "f32"
 
 
+@pytest.mark.parametrize("row", [(8,), (2, 4)])
+def test_rows_of_values_set_the_width(no_gpu, row):
+    raced = atomlens.race(keys=KEYS, values=np.ones((4096, *row), np.float32), only=["direct"])
+    assert "a row of 8 per key" in raced.text()
+
+
 def test_a_table_is_not_flattened():
     frame = pytest.importorskip("pandas").DataFrame({"dst": KEYS, "weight": 1.0})
     assert record_of(keys=frame["dst"], values=frame["weight"])["count"] == 4096
@@ -73,7 +79,7 @@ def test_arrays_go_with_files():
         ({"keys": ["a"]}, "real numbers"),
         ({"keys": [1, None]}, "real numbers"),
         ({"keys": np.ma.masked_equal([1, 2], 2)}, "masked"),
-        ({"keys": [1, 2], "values": np.ones((2, 4))}, "8 values for 2 keys"),
+        ({"keys": [1, 2], "values": np.ones(8)}, "8 values for 2 keys"),
         ({"keys": [[1, 2], [3, 4]], "row": 1}, "index the array"),
         ({"keys": [[1, 2], [3]]}, "^keys: "),
         ({"keys": None}, "is None"),

@@ -13,9 +13,11 @@ def test_the_example_runs_without_a_gpu(no_gpu, folder):
     notebook = nbformat.read("index_add.ipynb", as_version=4)
     nbclient.NotebookClient(notebook, timeout=120).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    trace, skews, race = (each.data["text/html"] for each in outputs if "data" in each)
+    trace, skews, race, rows = (each.data["text/html"] for each in outputs if "data" in each)
     assert "indexFuncLargeIndex" in trace
     assert "hot-word" in skews
     assert "modelled" in race
+    assert "a row of 64" in rows
+    assert "winner is not called here" in outputs[-1].text
     assert "launch(" in Path("add_degrees.cuh").read_text()
     assert atomlens.load("race.atomlens").records()
