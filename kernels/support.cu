@@ -62,3 +62,16 @@ extern "C" __global__ void skewedIndices(unsigned* indices, size_t count, unsign
                                          float slope, float base, float power) {
   EACH(i, count) indices[i] = zipf(mix(unsigned(i) + offset), slope, base, power);
 }
+
+// `kind` is a race's OtherKeys. The hot set of changing keys moves 64 times.
+extern "C" __global__ void otherKeys(unsigned char* keys, unsigned bytes, unsigned count,
+                                     unsigned targets, int kind, float slope, float base) {
+  EACH(i, count) {
+    const unsigned bits = mix(unsigned(i)), rank = zipf(bits, slope, base, 0);
+    const unsigned long long key = (kind == 0   ? bits
+                                    : kind == 1 ? rank
+                                    : kind == 2 ? i * targets / count
+                                                : rank + mix(1 + i * 64 / count)) % targets;
+    for (unsigned b = 0; b < bytes; ++b) keys[i * bytes + b] = key >> 8 * b;
+  }
+}

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <glib.h>
+
 #include <fmt/format.h>
 
 namespace atomlens {
@@ -36,6 +38,12 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
   return fmt::to_string(fmt::join(pieces, separator));
+}
+
+std::string base64(std::string_view bytes) {
+  g_autofree gchar* encoded =
+      g_base64_encode(reinterpret_cast<const guchar*>(bytes.data()), bytes.size());
+  return encoded;
 }
 
 std::string quotedText(std::string_view text) {

@@ -36,6 +36,8 @@ std::string join(const auto& values, std::string_view separator, auto textOf) {
   return join(mapped<std::string>(values, textOf), separator);
 }
 
+std::string base64(std::string_view bytes);
+
 // A user's text for a message: in quotes, and cut short when it is long.
 std::string quotedText(std::string_view text);
 

@@ -14,6 +14,7 @@ std::unique_ptr<Command> makeCompareCommand();
 std::unique_ptr<Command> makeInspectCommand();
 std::unique_ptr<Command> makeLessonCommand();
 std::unique_ptr<Command> makeRaceCommand();
+std::unique_ptr<Command> makeCompileCommand();
 std::unique_ptr<Command> makeRecordCommand();
 std::unique_ptr<Command> makeDoctorCommand();
 std::unique_ptr<Command> makeRunCommand();
@@ -27,7 +28,7 @@ std::vector<std::unique_ptr<Command>> allCommands() {
       std::array{makePredictCommand, makeGpusCommand, makeCalibrateCommand, makeRunCommand,
                  makeSassCommand, makeShowCommand, makeTraceCommand, makeInspectCommand,
                  makeSweepCommand, makeCompareCommand, makeLessonCommand, makeRaceCommand,
-                 makeRecordCommand, makeDoctorCommand, makeServeCommand},
+                 makeCompileCommand, makeRecordCommand, makeDoctorCommand, makeServeCommand},
       [](auto make) { return make(); });
 }
 

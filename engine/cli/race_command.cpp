@@ -29,6 +29,7 @@ class RaceCommand final : public Command {
     return {"race",
             "Race the ways to do an update, and export the fastest as a header.",
             {"--pattern skewed --targets 4096 --operand 1 --count 2^27 -o histogram.cuh",
+             "--pattern skewed --count 2^22 --width 64 --targets 2^17 --type bf16 --deterministic",
              "--targets 1 --type f32 --operand loaded",
              "--pattern random --targets 2^16 --gpu rtx3060 --json"}};
   }
@@ -46,6 +47,11 @@ class RaceCommand final : public Command {
           "The rounding error that a float sum's winner may have, such as 0.01 or 1%. Without it, "
           "the winner sums in f32 or better and rounds once.",
           &tolerance_, "ERROR"},
+         {"--deterministic", "Admit only strategies that give the same bits on every run.",
+          &deterministic_},
+         {"--accumulate",
+          "Time adding to what the table holds, as index_add_ does, and not overwriting it.",
+          &accumulate_},
          {"--gpu,--model,--modelled",
           "Rank by the model of this GPU: a name from `gpus`, or a file from `calibrate`. Without "
           "a GPU, the default is the one that --arch stands for, else h100.",
@@ -97,7 +103,7 @@ class RaceCommand final : public Command {
 
  private:
   race::Options chosenOptions() const {
-    race::Options options;
+    race::Options options{.accumulates = accumulate_, .deterministic = deterministic_};
     if (device_)
       options.device = inContext("--device", [&] { return parseCount(*device_, 0, 1023); });
     if (tuneTime_) {
@@ -201,6 +207,8 @@ class RaceCommand final : public Command {
   std::optional<std::string> device_;
   std::optional<std::string> tuneTime_;
   std::optional<std::string> launchLimit_;
+  bool deterministic_ = false;
+  bool accumulate_ = false;
   bool json_ = false;
 };
 

@@ -11,7 +11,7 @@
 #include "cli/listings.h"
 #include "cli/output_flags.h"
 #include "experiment/keys/key_files.h"
-#include "jobs/race/commentary.h"
+#include "jobs/race/header.h"
 #include "jobs/race/race_record.h"
 #include "report/trace_report.h"
 
@@ -45,16 +45,10 @@ const TraceRecord* traceIn(const KeptPtr& record) {
 }
 
 void saveWinner(const std::filesystem::path& path, const Study& study) {
-  std::vector<const race::Standings*> races;
-  for (const KeptPtr& record : study.records) {
-    if (const auto* race = dynamic_cast<const RaceRecord*>(record.get()))
-      races.push_back(&race->standings());
-  }
-  if (races.empty()) refuse("{}: only a race makes a header, and there is none", path.string());
-  if (races.size() > 1) refuse("{}: choose one of the races with --result", path.string());
-  const race::Entry* winner = races[0]->winner();
-  if (!winner) refuse("{}: {}", path.string(), whyNoWinner(*races[0]));
-  writeFile(path, sealedHeader(path, *races[0], *winner));
+  writeFile(path, inContext(path.string(), [&] {
+              const race::Standings& standings = race::onlyRaceIn(study.records);
+              return sealedHeader(path, standings, entryToExport(standings));
+            }));
 }
 
 class ShowCommand final : public Command {

@@ -38,6 +38,8 @@ constexpr auto kFigureInfos = std::to_array<FigureInfo>({
      "The time, over that of only reading the input."},
     {Tag::RoundingError, "rounding-error", "Error", Unit::Error,
      "The largest distance from an element's exact sum, over the sum of its values' sizes."},
+    {Tag::WorstTime, "worst-time", "Worst case", Unit::Time,
+     "The longest time on these keys and on uniform, skewed, sorted and changing ones."},
     {Tag::Sites, "sites", "Atomic sites", Unit::Whole, "Places in the SASS that do an atomic."},
     {Tag::LoopSites, "loop-sites", "Retry loops", Unit::Whole,
      "Sites that are a loop around a compare-and-swap or a lock."},

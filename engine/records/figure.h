@@ -50,6 +50,7 @@ enum class Tag {
   // Of a strategy in a race.
   TimesFloor,
   RoundingError,
+  WorstTime,
   // Of an inspected kernel.
   Sites,
   LoopSites,

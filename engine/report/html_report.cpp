@@ -70,9 +70,7 @@ std::string titleOf(const Report& report) {
 }
 
 std::string dataAddress(const std::string& svg) {
-  g_autofree gchar* encoded =
-      g_base64_encode(reinterpret_cast<const guchar*>(svg.data()), svg.size());
-  return fmt::format("data:image/svg+xml;base64,{}", encoded);
+  return "data:image/svg+xml;base64," + base64(svg);
 }
 
 std::string pictureMarkup(const Illustration& picture) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/json_fields.h"
+#include "base/text.h"
 #include "base/text_table.h"
 #include "jobs/race/commentary.h"
 #include "records/portable.h"
@@ -14,19 +15,29 @@
 namespace atomlens {
 namespace {
 
+// A column that is empty throughout is left out.
 std::string rankingTable(const race::Standings& standings) {
-  const bool withErrors = !errorMeaningOf(standings).empty();
-  std::vector<std::vector<std::string>> rows = {{"strategy", "time", "of floor", "", "tuning"}};
-  constexpr int kErrorColumn = 3;
-  if (withErrors) rows.back().insert(rows.back().begin() + kErrorColumn, "error");
+  const race::Job job = standings.job();
+  std::vector<std::vector<std::string>> rows = {
+      {"strategy", "time", "of floor", "worst", "error", "bits", "", "tuning"}};
   for (const race::Entry* entry : standings.listed()) {
     if (!entry->timeUs) continue;
     const Figures figures = standings.figuresOf(*entry);
+    const Figure& worst = figures[Tag::WorstTime];
+    const bool marked = job.rounds() && !isYardstick(entry->strategy);
     rows.push_back({std::string(infoOf(entry->strategy).name), figures[Tag::Time].text(),
-                    figures[Tag::TimesFloor].text(), statusOf(standings, *entry),
-                    tuningText(entry->strategy, entry->tuning)});
-    if (!withErrors) continue;
-    rows.back().insert(rows.back().begin() + kErrorColumn, figures[Tag::RoundingError].text());
+                    figures[Tag::TimesFloor].text(),
+                    standings.source == Source::Modelled ? worst.text() : worst.markedText(),
+                    figures[Tag::RoundingError].text(),
+                    !marked                                 ? ""
+                    : isDeterministic(entry->strategy, job) ? "same"
+                                                            : "vary",
+                    statusOf(standings, *entry), tuningText(entry->strategy, entry->tuning)});
+  }
+  for (std::size_t column = rows.front().size(); column-- > 1;) {
+    const auto isEmpty = [&](const auto& row) { return row[column].empty(); };
+    if (!std::ranges::all_of(std::span(rows).subspan(1), isEmpty)) continue;
+    for (auto& row : rows) row.erase(row.begin() + static_cast<std::ptrdiff_t>(column));
   }
   return textTable(rows, 2);
 }
@@ -46,11 +57,16 @@ std::string winnerText(const race::Standings& standings, const race::Entry& winn
 
 std::string raceText(const race::Standings& standings) {
   const race::Job job = standings.job();
-  std::string text = wrappedText("Race: " + job.description()) + wrappedText(methodOf(standings)) +
-                     "\n" + rankingTable(standings);
+  std::string text = wrappedText(titleOf(standings)) + wrappedText(methodOf(standings)) + "\n" +
+                     rankingTable(standings);
   if (job.hasKeys() && standings.timeOf(race::Strategy::Cub)) {
     text += "  CUB also scales each key, which the others do not.\n";
   }
+  if (std::ranges::any_of(standings.entries, &race::Entry::worstCase)) {
+    text += "  The worst time is over these keys and uniform, skewed, sorted and changing ones.\n";
+  }
+  if (!job.rounds())
+    text += "  Nothing rounds, so every strategy gives the same bits on every run.\n";
   if (const std::string meaning = errorMeaningOf(standings); !meaning.empty()) {
     text += wrappedText(meaning, 2);
   }
@@ -64,19 +80,20 @@ std::string raceText(const race::Standings& standings) {
     text += "\n" + wrappedText(whyNoWinner(standings));
   }
   std::string absent;
-  for (const race::Entry& entry : standings.entries) {
-    if (entry.timeUs) continue;
-    absent += wrappedText(fmt::format("{}{}: {}", infoOf(entry.strategy).name,
-                                      entry.failed ? " FAILED" : "", entry.timeUs.whyAbsent),
-                          2);
+  for (const race::Absence& absence : absencesOf(standings)) {
+    const std::string names =
+        join(absence.strategies, ", ", [](race::Strategy each) { return infoOf(each).name; });
+    absent += wrappedText(
+        fmt::format("{}{}: {}", names, absence.failed ? " FAILED" : "", absence.why), 2);
   }
   return absent.empty() ? text : text + "\nNot ranked\n" + absent;
 }
 
 std::string raceCsv(const race::Standings& standings) {
   TableWriter csv;
-  for (const char* column : {"job", "gpu", "strategy", "time_source", "median_us", "status",
-                             "tuning", "rounding_error", "time_absent"}) {
+  for (const char* column :
+       {"job", "gpu", "strategy", "time_source", "median_us", "status", "tuning", "rounding_error",
+        "time_absent", "worst_us", "deterministic"}) {
     csv.text(column);
   }
   csv.endRow();
@@ -88,7 +105,13 @@ std::string raceCsv(const race::Standings& standings) {
     csv.text(time ? sourceName(time.source) : "").number(time.value);
     csv.text(time || entry->failed ? statusOf(standings, *entry) : "");
     csv.text(time ? tuningText(entry->strategy, entry->tuning) : "");
-    csv.number(figures[Tag::RoundingError].value).text(withoutLocalDetail(time.whyAbsent)).endRow();
+    csv.number(figures[Tag::RoundingError].value).text(withoutLocalDetail(time.whyAbsent));
+    const bool marked = time && !isYardstick(entry->strategy);
+    csv.number(figures[Tag::WorstTime].value);
+    csv.text(!marked                                             ? ""
+             : isDeterministic(entry->strategy, standings.job()) ? "yes"
+                                                                 : "no")
+        .endRow();
   }
   return csv.str();
 }

@@ -12,13 +12,13 @@ __device__ inline void addFloats(float* target, float value) {
 }
 template <class Vector>
 __device__ inline void addFloats(Vector* target, Vector value) {
-  constexpr int width = sizeof(Vector) / sizeof(float);
-  float parts[width];
+  constexpr int size = sizeof(Vector) / sizeof(float);
+  float parts[size];
   memcpy(parts, &value, sizeof value);
 #if __CUDA_ARCH__ >= 900
   bool anyTiny = false;
   for (const float part : parts) anyTiny |= isTiny(part);
   if (!anyTiny) return void(atomicAdd(target, value));
 #endif
-  for (int k = 0; k < width; ++k) addFloats(reinterpret_cast<float*>(target) + k, parts[k]);
+  for (int k = 0; k < size; ++k) addFloats(reinterpret_cast<float*>(target) + k, parts[k]);
 }

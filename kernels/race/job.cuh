@@ -1,15 +1,19 @@
 using Value = $Value;  // an element of the table
-using Total = $Total;  // $totalNote
+using Part = $Part;  // $partNote
 using Cell = $Cell;  // $cellNote
-constexpr unsigned targets = $targets;
+constexpr unsigned width = $width;  // values in a row
+[[maybe_unused]] constexpr bool hasKeys = $hasKeys, hasValues = $hasValues, inScratch = $inScratch;
 
+// What every kernel is given.
 template <class Key>
-struct Input {
+struct Call {
   const Key* keys;
   const Value* values;
-  unsigned count;
+  Value* table;
+  void* scratch[$regions];
+  unsigned count, targets;  // in rows
+  unsigned accumulates;     // else the table is overwritten
 };
-[[maybe_unused]] constexpr bool hasKeys = $hasKeys, hasValues = $hasValues;
 
 // A key outside the table, negative or too wide, comes out at `targets` or above.
 template <class Key>
@@ -17,19 +21,24 @@ __device__ inline unsigned narrowed(Key key) {
   return sizeof(Key) <= 4 ? unsigned(key) : unsigned(min((unsigned long long)key, 0xffffffffull));
 }
 template <class Key>
-__device__ inline unsigned keyAt(const Input<Key>& input, size_t i) { return $key; }
+__device__ inline unsigned keyAt(const Call<Key>& call, size_t i) { return $key; }
 template <class Key>
-__device__ inline Value valueAt(const Input<Key>& input, size_t i) { return $value; }
+__device__ inline Value valueAt(const Call<Key>& call, size_t i) { return $value; }
 $helper
-__device__ inline Total identity() { return $identity; }
-__device__ inline bool isIdentity(Total a) { return $isIdentity; }
-__device__ inline Total combine(Total a, Total b) { return $combine; }
-__device__ inline Total toTotal(Value value) { return $toTotal; }
-__device__ inline Value toValue(Total total) { return $toValue; }
-__device__ inline Cell toCell(Total total) { return $toCell; }
+__device__ inline Part noPart() { return $identity; }
+__device__ inline bool isIdentity(Part a) { return $isIdentity; }
+__device__ inline Part combine(Part a, Part b) { return $combine; }
+__device__ inline Part toPart(Value value) { return $toPart; }
+__device__ inline Value toValue(Part part) { return $toValue; }
+__device__ inline Value joined(Value old, Part part) { $joined }
+__device__ inline Cell toCell(Part part) { return $toCell; }
 __device__ inline void atomicUpdate(Cell* target, Cell value) { $update }
 
-// Hands a partial result to global memory.
-__device__ inline void commit(Cell* cells, unsigned key, Total total) {
-  if (!isIdentity(total)) atomicUpdate(cells + key, toCell(total));
+template <class Key>
+__device__ inline Cell* cellsOf(const Call<Key>& call) { return $cells; }
+
+// Readies a cell for atomics.
+template <class Key>
+__device__ inline void reset(const Call<Key>& call, Cell& cell) {
+  if (inScratch || !call.accumulates) cell = toCell(noPart());$settle
 }

@@ -1,10 +1,15 @@
-// From scratch to the table. A sum is rounded to the table's type here, once.
-__global__ void merge(const Cell* cells, Value* table) {
-  for (unsigned key = blockIdx.x * blockDim.x + threadIdx.x; key < targets;
-       key += gridDim.x * blockDim.x) {
+// From scratch to the table.
+$kernel void merge(Call<Key> call, unsigned) {
+  for (size_t number = threadOfGrid(); number < call.targets * packsInRow; number += threadsOfGrid()) {
+    const unsigned key = unsigned(number) / packsInRow, place = unsigned(number) % packsInRow;
     Total total = identity();
 #pragma unroll 16
-    for (unsigned copy = 0; copy < $copies; ++copy) total = combine(total, cells[copy * $pitch + key]);
-    table[key] = toValue(total);
+    for (unsigned copy = 0; copy < tables; ++copy) {
+      const Cell* row = cellsOf(call) + size_t(copy * pitchOf(call.targets) + key) * width;
+      for (unsigned k = 0; k < pack; ++k) {
+        if (isInRow(place, k)) total.at[k] = combine(total.at[k], row[columnOf(place, k)]);
+      }
+    }
+    store(call, key, place, total);
   }
 }

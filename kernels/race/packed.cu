@@ -1,34 +1,34 @@
 using Pack = $Pack;
-constexpr int width = sizeof(Pack) / sizeof(Value);
+constexpr int size = sizeof(Pack) / sizeof(Value);
 
-// A thread gathers its updates to one aligned pack of elements, and sends them as one atomic.
-$kernel void __launch_bounds__(1024) update(Input<Key> input, Cell* cells) {
-  const int shift = size_t(cells) / sizeof(Value) % width;
-  int first = -shift;  // the pack's first key; an unaligned table starts inside a pack
-  Total totals[width] = {};
+// A thread gathers its updates to one aligned group of elements, and sends them as one atomic.
+$kernel void __launch_bounds__(1024) update(Call<Key> call, unsigned) {
+  const int shift = size_t(call.table) / sizeof(Value) % size;
+  int first = -shift;  // the group's first key; an unaligned table starts inside a group
+  Part parts[size] = {};
   const auto send = [&] {
-    Value values[width];
+    Value values[size];
     bool any = false;
-    for (int k = 0; k < width; ++k) {
-      values[k] = toValue(totals[k]);
-      any |= !isIdentity(totals[k]);
+    for (int k = 0; k < size; ++k) {
+      values[k] = toValue(parts[k]);
+      any |= !isIdentity(parts[k]);
     }
-    if (first < 0 || first + width > int(targets)) {
-      for (int k = 0; k < width; ++k) {
-        if (!isIdentity(totals[k])) atomicUpdate(cells + first + k, values[k]);
+    if (first < 0 || first + size > int(call.targets)) {
+      for (int k = 0; k < size; ++k) {
+        if (!isIdentity(parts[k])) atomicUpdate(call.table + first + k, values[k]);
       }
     } else if (any) {
-      $addPack(reinterpret_cast<Pack*>(cells + first), $pack);
+      $addPack(reinterpret_cast<Pack*>(call.table + first), $pack);
     }
-    for (Total& total : totals) total = identity();
+    for (Part& part : parts) part = noPart();
   };
-  forEach(input, blockIdx.x, gridDim.x, [&](unsigned key, Total total) {
-    const int place = (key + shift) % width;
+  forEach(call, blockIdx.x, gridDim.x, [&](unsigned key, Total total) {
+    const int place = (key + shift) % size;
     if (int(key) - place != first) {
       send();
       first = int(key) - place;
     }
-    for (int k = 0; k < width; ++k) totals[k] = k == place ? combine(totals[k], total) : totals[k];
+    for (int k = 0; k < size; ++k) parts[k] = k == place ? combine(parts[k], total.at[0]) : parts[k];
   });
   send();
 }

@@ -3,20 +3,20 @@ constexpr unsigned slots = $slots;
 __device__ inline unsigned slotOf(unsigned key, unsigned copy) { return $slot; }
 
 // Each block fills a table of its own in shared memory, and adds that to the real one at the end.
-$kernel void __launch_bounds__(1024) update(Input<Key> input, Cell* cells) {
+$kernel void __launch_bounds__($bounds) update(Call<Key> call, unsigned) {
   extern __shared__ Total totals[];
   for (unsigned slot = threadIdx.x; slot < slots; slot += blockDim.x) totals[slot] = identity();
   __syncthreads();
-  forEach(input, blockIdx.x, gridDim.x, [&](unsigned key, Total total) {
+  forEach(call, blockIdx.x, gridDim.x, [&](unsigned key, Total total) {
     fold(&totals[slotOf(key, threadIdx.x % copies)], total);
   });
   __syncthreads();
-  for (unsigned key = threadIdx.x; key < targets; key += blockDim.x) {
+  for (unsigned key = threadIdx.x; key < call.targets * packsInRow; key += blockDim.x) {
     Total total = identity();
 #pragma unroll 8
     for (unsigned copy = 0; copy < copies; ++copy) {
       total = combine(total, totals[slotOf(key, (key + copy) % copies)]);
     }
-    commit(cells, key, total);
+    commit(call, key, total);
   }
 }

@@ -1,10 +1,9 @@
 // Lanes that hold the same key combine their values, and the first of them updates the table.
-$kernel void __launch_bounds__(1024) update(Input<Key> input, Cell* cells) {
+$kernel void __launch_bounds__(1024) update(Call<Key> call, unsigned) {
   const unsigned lane = threadIdx.x % 32;
-  for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < input.count;
-       i += gridDim.x * blockDim.x) {
-    const unsigned key = keyAt(input, i);
-    Total total = toTotal(valueAt(input, i));
+  for (size_t i = threadOfGrid(); i < call.count; i += threadsOfGrid()) {
+    const unsigned key = keyAt(call, i);
+    Total total = {{toPart(valueAt(call, i))}};
     const unsigned active = __activemask();
     const unsigned peers = __match_any_sync(active, key);
     const unsigned rank = __popc(peers & ((1u << lane) - 1));
@@ -15,6 +14,6 @@ $kernel void __launch_bounds__(1024) update(Input<Key> input, Cell* cells) {
       if (later) total = combine(total, next);
       later &= __ballot_sync(active, (rank & step) == 0);
     }
-    if (rank == 0 && key < targets) commit(cells, key, total);
+    if (rank == 0 && key < call.targets) commit(call, key, total);
   }
 }

@@ -85,7 +85,8 @@ class FakeServer {
 
   // The model's ranking, passed off as measured. Rules apply to the experiment as it is raced.
   void operator()(const protocol::Race& request) const {
-    race::Standings all = race::estimate(race::Job(request.experiment), shippedCalibration("h200"));
+    race::Standings all =
+        race::estimate(race::Job(request.experiment), shippedCalibration("h200"), request.options);
     all.source = Source::Measured;
     for (race::Entry& entry : all.entries) entry.verification = {Verdict::Passed, "Made up."};
     race::Standings begun = all;

@@ -105,11 +105,26 @@ TEST_F(RacePageTest, ALessAccurateBarWinsOnlyWithinTheChosenError) {
   showRaceOf(experimentOf("--type bf16 --operand loaded --count 2^17"));
   settle();
   EXPECT_THAT(ranking().accessibleDescription(), Says("(less accurate)"));
-  EXPECT_THAT(code(), Says("merge<<<"));
+  EXPECT_THAT(code(), Says("using Cell = Part;"));
   named<Select>("raceTolerance").setFocus();
   QTest::keyClick(&named<Select>("raceTolerance"), Qt::Key_End);
   EXPECT_EQ(verdict(), "likely winner");
-  EXPECT_THAT(code(), testing::Not(Says("merge<<<")));
+  EXPECT_THAT(code(), testing::Not(Says("using Cell = Part;")));
+}
+
+TEST_F(RacePageTest, SameBitsAndAccumulatingChangeTheWinnerAndTheJob) {
+  worker.set("no-gpu");
+  showRaceOf(experimentOf("--pattern random --count 2^20 --targets 2^16 --width 4 --type f32"));
+  settle();
+  EXPECT_THAT(ranking().accessibleDescription(), testing::AllOf(Says("same bits"), Says("worst")));
+  EXPECT_THAT(code(), testing::Not(Says("Sort and gather, written by")));
+  QTest::keyClick(&named<Select>("raceTolerance"), Qt::Key_Down);
+  EXPECT_THAT(code(), Says("Sort and gather, written by"));
+
+  QTest::keyClick(&named<Select>("raceMode"), Qt::Key_Down);
+  settle();
+  EXPECT_THAT(named<ElidedLabel>("raceTitle").text(), Says(", accumulating"));
+  EXPECT_THAT(code(), Says("Sort and gather, written by"));
 }
 
 TEST_F(RacePageTest, OnAGpuItMeasuresAndCanBeCancelled) {

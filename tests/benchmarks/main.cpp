@@ -19,9 +19,9 @@ using Words = std::vector<std::string>;
 
 constexpr int kUsualResults = 10'000;
 constexpr int kUsualLines = 50'000;
-constexpr std::array<std::string_view, 7> kParts = {"changes", "sweep",  "trace", "start",
-                                                    "large",   "larger", "soak"};
-constexpr std::size_t kDefaultParts = 6;
+constexpr std::array<std::string_view, 8> kParts = {"changes", "sweep",  "trace", "start",
+                                                    "large",   "larger", "race",  "soak"};
+constexpr std::size_t kDefaultParts = 7;
 
 void runInNewProcess(const Words& arguments) {
   Words command = {programFolder() / "atomlens-bench"};
@@ -52,8 +52,9 @@ void runParts(Words parts) {
   if (parts.empty()) parts.assign(kParts.begin(), kParts.begin() + kDefaultParts);
   for (const std::string& part : parts) {
     if (std::ranges::count(kParts, part) > 0) continue;
-    throw Error(ErrorKind::BadInput,
-                "Usage: ./dev bench [changes] [sweep] [trace] [start] [large] [larger] [soak]");
+    throw Error(
+        ErrorKind::BadInput,
+        "Usage: ./dev bench [changes] [sweep] [trace] [start] [large] [larger] [race] [soak]");
   }
   const auto wanted = [&](const char* part) { return std::ranges::count(parts, part) > 0; };
   const Capabilities found = WorkerClient().capabilities();
@@ -73,6 +74,7 @@ void runParts(Words parts) {
   if (wanted("large")) useLargeInputs(1);
   if (wanted("larger")) useLargeInputs(10);
   if (wantedOnGpu("soak")) soak(*gpu);
+  if (wantedOnGpu("race")) timeRaces();
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ Peer timePeer(const Gpu& gpu);
 void timeChanges(const Peer& peer);
 void timeSweep(const Peer& peer);
 void timeTracing(const Gpu& gpu);
+void timeRaces();
 void soak(const Gpu& gpu);
 
 // These do not. The last two report the memory of their process, so each needs a new one.

@@ -19,12 +19,19 @@ constexpr double kTickBand = 18;
 constexpr double kTallestRaceRow = 40;
 constexpr double kRaceColumn = 58;  // each of those at the right: of floor, and error
 
-std::optional<Space> spaceOf(race::Strategy strategy) {
-  return strategy == race::Strategy::Cub ? std::nullopt : std::optional(infoOf(strategy).space);
-}
+std::optional<Space> spaceOf(race::Strategy strategy) { return infoOf(strategy).space; }
 
 QString raceValueText(const Figure& time) {
   return (time.source == Source::Modelled ? "≈ " : "") + qs(time.text());
+}
+
+QString raceLabelOf(const race::Entry& entry) {
+  return qs(infoOf(entry.strategy).label) + (addsInFixedOrder(entry.strategy) ? ", same bits" : "");
+}
+
+// Empty but for a finalist.
+QString worstCaseText(const Figures& figures) {
+  return figures[Tag::WorstTime] ? "worst " + raceValueText(figures[Tag::WorstTime]) : "";
 }
 
 // Columns count from the right.
@@ -58,7 +65,10 @@ RaceChart::RaceChart(std::function<void(race::Strategy)> onChoice)
     }
     const race::Entry* bar = barAt(point);
     if (!bar) return QString();
-    return plainTip(qs(infoOf(bar->strategy).how) + " (" + qs(statusOf(standings_, *bar)) + ")");
+    QString tip = qs(infoOf(bar->strategy).how) + " (" + qs(statusOf(standings_, *bar)) + ")";
+    if (const Figure worst = standings_.figuresOf(*bar)[Tag::WorstTime])
+      tip += "\nWorst case: " + raceValueText(worst) + ". " + qs(worst.info().help);
+    return plainTip(tip);
   });
 }
 
@@ -72,9 +82,9 @@ void RaceChart::present(const std::optional<race::Standings>& standings,
   message_ = message;
   QStringList spoken;
   for (const race::Entry* bar : bars_) {
-    spoken << qs(infoOf(bar->strategy).label) + " " +
-                  raceValueText(standings_.figuresOf(*bar)[Tag::Time]) +
+    spoken << raceLabelOf(*bar) + " " + raceValueText(standings_.figuresOf(*bar)[Tag::Time]) +
                   (standings_.isAccurate(*bar) ? "" : " (less accurate)");
+    if (bar->worstCase()) spoken << worstCaseText(standings_.figuresOf(*bar));
   }
   setAccessibleDescription(bars_.empty() ? message : spoken.join(", "));
   updateGeometry();
@@ -88,8 +98,8 @@ Chart RaceChart::asChart() const {
     const Figure& time = figures[Tag::Time];
     const QString error = " · error " + qs(figures[Tag::RoundingError].text());
     chart.bars.push_back(
-        {.row = qs(infoOf(entry->strategy).label),
-         .experiment = {.space = infoOf(entry->strategy).space},
+        {.row = raceLabelOf(*entry),
+         .experiment = {.space = spaceOf(entry->strategy).value_or(Space::Global)},
          .value = time.value,
          .source = time.source,
          .label = raceValueText(time) +
@@ -115,7 +125,7 @@ RaceChart::Scale RaceChart::scale() const {
   const QFontMetricsF metrics(theme().font(TextRole::Strong));
   double widest = 0;
   for (const race::Entry* bar : bars_) {
-    widest = std::max(widest, metrics.horizontalAdvance(qs(infoOf(bar->strategy).label)));
+    widest = std::max(widest, metrics.horizontalAdvance(raceLabelOf(*bar)));
   }
   const double fastest = *bars_.front()->timeUs;
   const double least =
@@ -182,13 +192,17 @@ void RaceChart::paintRow(QPainter& painter, const Scale& axis, int row) const {
 
   setType(painter, &entry == standings_.winner() ? TextRole::Strong : TextRole::Body,
           accurate ? colours.text : colours.muted);
-  painter.drawText(strip.adjusted(theme().px(8), 0, 0, 0), Qt::AlignVCenter,
-                   qs(infoOf(entry.strategy).label));
+  painter.drawText(strip.adjusted(theme().px(8), 0, 0, 0), Qt::AlignVCenter, raceLabelOf(entry));
   const auto floor = standings_.timeOf(race::Strategy::Floor);
   const double clear = std::max(end, floor ? axis.xOf(*floor) : end);
   painter.drawText(strip.adjusted(clear + theme().px(7), 0, 0, 0), Qt::AlignVCenter,
                    raceValueText(time));
+  const double worstAt =
+      clear + theme().px(15) + painter.fontMetrics().horizontalAdvance(raceValueText(time));
   setType(painter, TextRole::Caption, colours.muted);
+  const double room = strip.width() - theme().px(kRaceColumn * (withErrors_ ? 2 : 1)) - worstAt;
+  if (painter.fontMetrics().horizontalAdvance(worstCaseText(figures)) <= room)
+    painter.drawText(strip.adjusted(worstAt, 0, 0, 0), Qt::AlignVCenter, worstCaseText(figures));
   paintInColumn(painter, strip, 0, qs(figures[Tag::TimesFloor].text()));
   if (!accurate) painter.setPen(colours.caution);
   paintInColumn(painter, strip, 1, qs(figures[Tag::RoundingError].text()));
@@ -217,9 +231,10 @@ void RaceChart::paintLegend(QPainter& painter) const {
   painter.setFont(theme().font(TextRole::Caption));
   const double side = theme().px(8);
   double x = theme().px(8);
-  for (const auto& [space, name] : {std::pair(Space::Shared, "shared"),
+  for (const auto& [space, name] : {std::pair(std::optional(Space::Shared), "shared"),
                                     {Space::Global, "global"},
-                                    {Space::Cluster, "cluster"}}) {
+                                    {Space::Cluster, "cluster"},
+                                    {std::nullopt, "other"}}) {
     const auto uses = [wanted = space](const race::Entry* bar) {
       return spaceOf(bar->strategy) == wanted;
     };

@@ -1,5 +1,6 @@
 #include "pages/race/race_notes.h"
 
+#include "base/text.h"
 #include "jobs/race/commentary.h"
 #include "widgets/theme/text.h"
 #include "widgets/theme/theme.h"
@@ -42,14 +43,14 @@ QString raceEntryNotes(const race::Standings& standings, const race::Entry& entr
 QString raceAbsenceNotes(const race::Standings& standings) {
   const Colours& colours = theme().colours();
   QString notes;
-  for (const race::Entry& entry : standings.entries) {
-    if (entry.timeUs) continue;
+  for (const race::Absence& absence : absencesOf(standings)) {
+    const std::string labels =
+        join(absence.strategies, "; ", [](race::Strategy each) { return infoOf(each).label; });
     const QString note = raceParagraph(
-        inColour(infoOf(entry.strategy).label, entry.failed ? colours.bad : colours.text, true) +
-            " &nbsp;" +
-            inColour((entry.failed ? "Failed. " : "") + entry.timeUs.whyAbsent, colours.muted),
+        inColour(labels, absence.failed ? colours.bad : colours.text, true) + " &nbsp;" +
+            inColour((absence.failed ? "Failed. " : "") + absence.why, colours.muted),
         5);
-    notes = entry.failed ? note + notes : notes + note;
+    notes = absence.failed ? note + notes : notes + note;
   }
   return notes;
 }

@@ -34,27 +34,49 @@ namespace {
 constexpr const char* kRaceHeaderFile = "update.cuh";
 
 // resources/recordings has their races.
-constexpr std::string_view kExampleCount = " --count 2^27";
 struct RaceExample {
   const char* title;
   const char* flags;
 };
-constexpr std::array<RaceExample, 5> kRaceExamples = {{
-    {"Histogram, 256 bins", "--pattern skewed --targets 256 --operand 1"},
-    {"Histogram, 65,536 bins", "--pattern random --targets 65536 --operand 1"},
-    {"Sum of floats", "--targets 1 --type f32 --operand loaded"},
-    {"Skewed scatter-add, f32", "--pattern skewed --targets 2^20 --type f32 --operand loaded"},
-    {"Skewed scatter-add, f16", "--pattern skewed --targets 2^20 --type f16 --operand loaded"},
-}};
+constexpr auto kRaceExamples = std::to_array<RaceExample>({
+    {"Histogram, 256 bins", "--count 2^27 --pattern skewed --targets 256 --operand 1"},
+    {"Histogram, 65,536 bins", "--count 2^27 --pattern random --targets 65536 --operand 1"},
+    {"Histogram, 2^22 bins", "--count 2^27 --pattern random --targets 2^22 --operand 1"},
+    {"Sum of floats", "--count 2^27 --targets 1 --type f32 --operand loaded"},
+    {"Rows of 64, as in index_add_",
+     "--count 2^22 --pattern skewed --targets 2^17 --width 64 --type f32"},
+    {"Skewed scatter-add, f32",
+     "--count 2^27 --pattern skewed --targets 2^20 --type f32 --operand loaded"},
+    {"Skewed scatter-add, f16",
+     "--count 2^27 --pattern skewed --targets 2^20 --type f16 --operand loaded"},
+});
 
-std::vector<Select::Option> raceTolerances(const QString& chosen) {
+constexpr const char* kSameBits = "same";
+
+QString optionOf(const RaceState::Demand& demand) {
+  if (demand.deterministic) return kSameBits;
+  return demand.tolerance ? QString::number(*demand.tolerance) : "";
+}
+
+RaceState::Demand demandOf(const QString& option) {
+  if (option.isEmpty() || option == kSameBits) return {.deterministic = !option.isEmpty()};
+  return {option.toDouble()};
+}
+
+std::vector<Select::Option> raceDemands(const QString& chosen) {
   const QString help = "The fastest strategy whose error is within this wins, however it rounds.";
   std::vector<Select::Option> options = {
-      {"", "Round once", "The winner sums in f32 or better, and rounds to the table's type once."}};
+      {"", "Round once", "The winner sums in f32 or better, and rounds to the table's type once."},
+      {kSameBits, "Same bits", "The winner is deterministic: every run gives the same bits."}};
   QStringList errors = {"0.001", "0.01", "0.1"};
-  if (!chosen.isEmpty() && !errors.contains(chosen)) errors << chosen;
+  if (demandOf(chosen).tolerance && !errors.contains(chosen)) errors << chosen;
   for (const QString& error : errors) options.push_back({error, "Error to " + error, help});
   return options;
+}
+
+std::vector<Select::Option> raceModes() {
+  return {{"overwrite", "Overwrite", "The table starts empty, and clearing it is in the time."},
+          {"accumulate", "Accumulate", "The values join what the table holds, as in index_add_."}};
 }
 
 QLabel* addNotesTo(Card& card, const QString& name) {
@@ -76,6 +98,10 @@ class RacePage : public QWidget {
     tolerances_->setObjectName("raceTolerance");
     tolerances_->setAccessibleName("Accuracy of the winner");
     tolerances_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    modes_->setObjectName("raceMode");
+    modes_->setAccessibleName("What happens to the table");
+    modes_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    ranking_->addHeaderWidget(modes_);
     ranking_->addHeaderWidget(source_);
     ranking_->addBody(chart_);
     story_->addHeaderWidget(verdict_);
@@ -84,8 +110,10 @@ class RacePage : public QWidget {
     layOut();
     connect(tolerances_, &Select::chosen, this, [this](const QString& value) {
       chosen_.reset();
-      state_.setTolerance(value.isEmpty() ? std::nullopt : std::optional(value.toDouble()));
+      state_.setDemand(demandOf(value));
     });
+    connect(modes_, &Select::chosen, this,
+            [this](const QString& value) { state_.setAccumulates(value == "accumulate"); });
     connect(&frame.context().keptWork(), &KeptWork::recordChosen, this, &RacePage::showRecord);
     connect(&theme(), &Theme::changed, this, [this] { refresh(); });
     offer(this, [this](Offers& offers) {
@@ -146,8 +174,7 @@ class RacePage : public QWidget {
     button->setMenu(new QMenu(button));
     for (const RaceExample& example : kRaceExamples) {
       button->menu()->addAction(example.title, this, [this, example] {
-        state_.setExample(withSettings(
-            {}, parseSettings(shellWords(example.flags + std::string(kExampleCount)))));
+        state_.setExample(withSettings({}, parseSettings(shellWords(example.flags))));
       });
     }
     return button;
@@ -181,17 +208,18 @@ class RacePage : public QWidget {
 
   void refresh() {
     standings_ = state_.standings();
-    if (standings_) standings_->tolerance = state_.tolerance();
-    const QString tolerance = state_.tolerance() ? QString::number(*state_.tolerance()) : "";
-    tolerances_->setOptions(raceTolerances(tolerance), tolerance);
+    if (standings_) standings_ = state_.demanded(*standings_);
+    const QString demand = optionOf(state_.demand());
+    tolerances_->setOptions(raceDemands(demand), demand);
+    modes_->setOptions(raceModes(), state_.accumulates() ? "accumulate" : "overwrite");
     const auto& standings = standings_;
     exampleBar_->setVisible(state_.example().has_value());
     exampleNote_->setText(QString("This is %1. The form still holds your own experiment.")
                               .arg(state_.isFromStudy() ? "from the study" : "an example"));
-    tolerances_->setVisible(standings && !errorMeaningOf(*standings).empty());
+    tolerances_->setVisible(standings && standings->job().rounds());
     if (!standings) chosen_.reset();
     const race::Entry* entry = shown();
-    title_->setText(standings ? "Race: " + qs(standings->job().description()) : QString("Race"));
+    title_->setText(standings ? qs(titleOf(*standings)) : QString("Race"));
     caption_->setText(captionText());
     measure_->setVisible(state_.canMeasure());
     measure_->setText(state_.isMeasuring() ? "Cancel" : "Race again");
@@ -244,7 +272,7 @@ class RacePage : public QWidget {
       return code_->setContent({.whyAbsent = entry ? "CUB comes with the CUDA toolkit." : ""});
     }
     const std::string header = headerFor(*standings_, *entry, race::namespaceFor(kRaceHeaderFile));
-    const std::string_view above = std::string_view(header).substr(0, header.find(" update(Input"));
+    const std::string_view above = std::string_view(header).substr(0, header.find(" update(Call"));
     constexpr int kLinesIntoKernel = 5;  // the view centres on this line
     const int line = static_cast<int>(std::ranges::count(above, '\n')) + kLinesIntoKernel;
     code_->setContent({.listing = std::make_shared<Listing>(cudaListing(header, line)),
@@ -273,7 +301,8 @@ class RacePage : public QWidget {
 
   Frame& frame_;
   std::optional<race::Strategy> chosen_;
-  std::optional<race::Standings> standings_;  // the state's, under its tolerance
+  std::optional<race::Standings> standings_;  // the state's, under its demand
+  Select* modes_ = new Select;
   Select* tolerances_ = new Select;
   ElidedLabel* exampleNote_ = new ElidedLabel(TextRole::Body);
   QWidget* exampleBar_ = makeExampleBar();

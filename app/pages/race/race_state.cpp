@@ -28,7 +28,8 @@ RaceState::RaceState(Context& context, std::function<void()> onChange)
   connect(&context.keptWork(), &KeptWork::replaced, this, [this] {
     example_.reset();
     fromStudy_.reset();
-    tolerance_.reset();
+    demand_ = {};
+    accumulates_ = false;
     adopt({}, {});
   });
 }
@@ -48,6 +49,7 @@ void RaceState::setExample(const std::optional<Experiment>& example) {
 
 void RaceState::show(const std::shared_ptr<const RaceRecord>& race) {
   fromStudy_ = race;
+  accumulates_ = race->standings().accumulates;
   example_ = race->standings().experiment;
   besideExample_ = context_.experiment();
   adopt(example_, {});
@@ -57,12 +59,19 @@ bool RaceState::canMeasure() const {
   return experiment_ && !lacksKeys(*experiment_) && context_.gpu().isLive();
 }
 
-void RaceState::setTolerance(std::optional<double> tolerance) {
-  tolerance_ = tolerance;
+void RaceState::setAccumulates(bool accumulates) {
+  accumulates_ = accumulates;
+  fromStudy_.reset();
+  if (experiment_) adopt(Experiment(*experiment_), {});
+  follow();
+}
+
+void RaceState::setDemand(const Demand& demand) {
+  demand_ = demand;
   if (standings_) {
     // The study's race stays the one that it was, though the model's may be on show.
-    const KeptPtr kept = context_.keptWork().find(RaceRecord::kKind,
-                                                  RaceRecord::jobOf(*experiment_, standings_->gpu));
+    const KeptPtr kept = context_.keptWork().find(
+        RaceRecord::kKind, RaceRecord::jobOf(*experiment_, standings_->gpu, accumulates_));
     if (kept || (standings_->isComplete() && !isMeasuring())) {
       const KeptPtr record = keep(kept ? standingsOf(kept) : *standings_);
       std::ranges::replace(measured_, kept, record);
@@ -72,9 +81,14 @@ void RaceState::setTolerance(std::optional<double> tolerance) {
   onChange_();
 }
 
+race::Standings RaceState::demanded(race::Standings standings) const {
+  standings.tolerance = demand_.tolerance;
+  standings.deterministic = demand_.deterministic;
+  return standings;
+}
+
 KeptPtr RaceState::keep(race::Standings standings) {
-  standings.tolerance = tolerance_;
-  KeptPtr record = std::make_shared<RaceRecord>(std::move(standings));
+  KeptPtr record = std::make_shared<RaceRecord>(demanded(std::move(standings)));
   context_.keptWork().add(record);
   return record;
 }
@@ -126,16 +140,17 @@ void RaceState::adopt(const std::optional<Experiment>& experiment, const std::st
 bool RaceState::recall() {
   const GpuChoice& gpu = context_.gpu();
   const KeptPtr kept =
-      fromStudy_
-          ? fromStudy_
-          : context_.keptWork().find(RaceRecord::kKind, RaceRecord::jobOf(*experiment_, gpu.gpu));
+      fromStudy_ ? fromStudy_
+                 : context_.keptWork().find(RaceRecord::kKind,
+                                            RaceRecord::jobOf(*experiment_, gpu.gpu, accumulates_));
   const bool isFresh = std::ranges::count(measured_, kept) > 0 && gpu.isLive();
-  if (kept) tolerance_ = standingsOf(kept).tolerance;
+  if (kept) demand_ = {standingsOf(kept).tolerance, standingsOf(kept).deterministic};
   if (kept && (fromStudy_ || isFresh || !gpu.file.empty())) {
     standings_ = standingsOf(kept);
     if (!isFresh && standings_->source == Source::Measured) standings_->source = Source::Recorded;
   } else {
-    standings_ = race::recorded(gpu.id, race::Job(*experiment_, race::Job::OwnKeys::Described));
+    standings_ = race::recorded(gpu.id, race::Job(*experiment_, race::Job::OwnKeys::Described),
+                                {.accumulates = accumulates_});
   }
   return standings_.has_value();
 }
@@ -148,11 +163,11 @@ void RaceState::startModel() {
   }
   modelling_ = true;
   job_.start(
-      [&service = context_.service(), experiment = *experiment_,
+      [&service = context_.service(), experiment = *experiment_, accumulates = accumulates_,
        model = modelledGpu(*gpu.calibration)](const std::stop_token&) {
         return tried([&] {
           requireLegalOn(model.gpu, experiment);
-          return service.race(model, experiment);
+          return service.race(model, experiment, {.accumulates = accumulates});
         });
       },
       [this](const Maybe<race::Standings>& modelled) {
@@ -167,7 +182,7 @@ void RaceState::startModel() {
 void RaceState::startRace() {
   phase_ = Phase::Racing;
   job_.start(
-      [this, &service = context_.service(), experiment = *experiment_,
+      [this, &service = context_.service(), experiment = *experiment_, accumulates = accumulates_,
        gpu = context_.gpu()](const std::stop_token& stop) {
         const auto onProgress = [&](const race::Standings& sofar) {
           job_.deliver(stop, [this, sofar] {
@@ -176,7 +191,8 @@ void RaceState::startRace() {
             onChange_();
           });
         };
-        return service.race(gpu, experiment, {}, onProgress, {stop, Priority::Background});
+        return service.race(gpu, experiment, {.accumulates = accumulates}, onProgress,
+                            {stop, Priority::Background});
       },
       [this](const race::Standings& last) {
         if (last.failure) problem_ = last.failure->message;

@@ -34,9 +34,18 @@ class RaceState : public QObject {
   bool isFromStudy() const { return fromStudy_ != nullptr; }
   const std::optional<Experiment>& example() const { return example_; }
 
-  // The error that a winner may have. Choosing one puts the race in the study, with it.
-  std::optional<double> tolerance() const { return tolerance_; }
-  void setTolerance(std::optional<double> tolerance);
+  // What a winner must do. Choosing that puts the race in the study, with it.
+  struct Demand {
+    std::optional<double> tolerance;
+    bool deterministic = false;
+  };
+  const Demand& demand() const { return demand_; }
+  void setDemand(const Demand& demand);
+  race::Standings demanded(race::Standings standings) const;
+
+  // Into the caller's table, which makes it another race.
+  bool accumulates() const { return accumulates_; }
+  void setAccumulates(bool accumulates);
 
   void measureAgain();
   void cancel();
@@ -62,7 +71,8 @@ class RaceState : public QObject {
   std::optional<race::Standings> standings_;
   KeptPtr fromStudy_;
   KeptRecords measured_;
-  std::optional<double> tolerance_;
+  Demand demand_;
+  bool accumulates_ = false;
   std::string problem_;
   QString progress_;
   bool modelling_ = false;

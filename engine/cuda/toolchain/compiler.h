@@ -15,8 +15,8 @@ namespace atomlens {
 
 class NvrtcLibrary;
 
-// NVRTC and nvdisasm of every toolkit found. It loads NVIDIA's libraries, so only the worker makes
-// one. All members may be called from several threads at once.
+// NVRTC and nvdisasm of every toolkit found. It loads NVIDIA's libraries, so only the worker and
+// `compile` make one. All members may be called from several threads at once.
 class Compiler {
  public:
   explicit Compiler(Toolkits toolkits = Toolkits(), std::filesystem::path cache = cacheFolder());

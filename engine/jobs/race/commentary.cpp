@@ -7,8 +7,8 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "experiment/types.h"
-#include "jobs/race/feed.h"
 #include "jobs/race/key_sample.h"
+#include "jobs/race/plan.h"
 #include "model/expected_code.h"
 
 namespace atomlens::race {
@@ -45,13 +45,14 @@ std::optional<double> keyShareOf(const Job& job, const Entry& entry, int smCount
   if (entry.keyShare || (keys && !keys->isLoaded())) return entry.keyShare;
   const Tuning& tuning = entry.tuning;
   switch (entry.strategy) {
-    case Strategy::HotKeys:
-      return KeySample(job).cacheMisses(std::max(tuning.slotCount / tuning.copies, 1U));
+    case Strategy::HotKeys: return KeySample(job).cacheMisses(hotKeysHeld(job, tuning));
     case Strategy::Warp: return KeySample(job).distinctInWarp();
     case Strategy::Runs: return KeySample(job).runsSent(tuning, smCount, 1);
     case Strategy::Packed:
+      if (job.hasRows()) return KeySample(job).hottestShare();
       return KeySample(job).runsSent(tuning, smCount, job.isLoneHalf() ? 2 : 4);
     case Strategy::Replicated:
+    case Strategy::Bulk:
     case Strategy::Direct: return KeySample(job).hottestShare();
     default: return {};
   }
@@ -60,22 +61,25 @@ std::optional<double> keyShareOf(const Job& job, const Entry& entry, int smCount
 // What the strategy does to these very keys.
 std::string effectOf(const Job& job, const Entry& entry, int smCount) {
   const Tuning& tuning = entry.tuning;
-  const double blocks = gridOf(tuning, smCount);
+  const double blocks = planOf(entry.strategy, job, tuning).update().grid(smCount);
+  const double updates = double{1} * job.count() * job.width();
   const auto atMost = [&](double atomics) {
-    if (atomics >= job.count()) return std::string("With so few keys, that saves few atomics.");
+    if (atomics >= updates) return std::string("With so few keys, that saves few atomics.");
     return fmt::format("At most {} atomics reach L2 instead of {}.", formatNumber(atomics),
-                       formatNumber(job.count()));
+                       formatNumber(updates));
   };
   const double share = keyShareOf(job, entry, smCount).value_or(0);
   const std::string hottest =
       fmt::format("The hottest key takes about {} of the updates, and L2 does those one by one",
                   percentText(share));
   const bool hot = share > 1e-3;
-  switch (entry.strategy) {
+  const bool eachRow = job.hasRows() && entry.strategy == Strategy::Packed;
+  switch (eachRow ? Strategy::Direct : entry.strategy) {
     case Strategy::Reduction: return atMost(blocks);
     case Strategy::Shared:
     case Strategy::SharedReplicated:
-    case Strategy::SharedPadded: return atMost(blocks * job.targets());
+    case Strategy::SharedPadded: return atMost(blocks * job.elements());
+    case Strategy::Narrow: return atMost(blocks * 2 * tuning.slotCount + updates / 0x8000);
     case Strategy::Passes:
     case Strategy::Cluster: return atMost(blocks * tuning.slotCount);
     case Strategy::HotKeys:
@@ -87,10 +91,34 @@ std::string effectOf(const Job& job, const Entry& entry, int smCount) {
       return hot && tuning.copies > 1
                  ? fmt::format("{}; {} copies make as many queues.", hottest, tuning.copies)
                  : "Every key still needs a global atomic.";
+    case Strategy::Bulk:
     case Strategy::Direct:
       return hot ? hottest + "." : "No key is hot, so there is little to combine beforehand.";
     default: return "";
   }
+}
+
+std::string marginOf(const Standings& standings, const Entry& winner) {
+  const std::vector<const Entry*> eligible = standings.eligible();
+  if (const Entry* fastest = eligible.front(); fastest != &winner) {
+    return fmt::format("The fastest on these keys ({}) leads by {}, but is far slower on others.",
+                       lowerCase(infoOf(fastest->strategy).label),
+                       fmt::format("{:.1f}%", 100 * (1 - *fastest->timeUs / *winner.timeUs)));
+  }
+  if (eligible.size() < 2 || *eligible[1]->timeUs >= kTie * *winner.timeUs) return {};
+  return fmt::format("The runner-up ({}) is within 2%.",
+                     lowerCase(infoOf(eligible[1]->strategy).label));
+}
+
+std::string bitsChange(const Standings& standings, const Entry& entry) {
+  if (addsInFixedOrder(entry.strategy)) return "Every run gives the same bits.";
+  for (const Entry* other : standings.ranked()) {
+    if (!addsInFixedOrder(other->strategy)) continue;
+    return fmt::format(
+        "The last bits vary from run to run. {} gives the same ones, in {} the time.",
+        infoOf(other->strategy).label, numberText(*other->timeUs / *entry.timeUs, Unit::Factor));
+  }
+  return "The last bits vary from run to run.";
 }
 
 std::string whyOf(const Job& job, const Standings& standings, const Entry& entry) {
@@ -110,17 +138,15 @@ std::string whyOf(const Job& job, const Standings& standings, const Entry& entry
   if (floor && *entry.timeUs <= kAtTheFloor * *floor) {
     sentences.emplace_back("What is left is reading the input, which nothing can avoid.");
   }
-  if (&entry == standings.winner()) {
-    for (const Entry* other : standings.ranked()) {
-      if (other == &entry || isYardstick(other->strategy)) continue;
-      if (!standings.isAccurate(*other)) continue;
-      if (*other->timeUs < kTie * *entry.timeUs && *other->timeUs >= *entry.timeUs) {
-        sentences.push_back(fmt::format("The runner-up ({}) is within 2%.",
-                                        lowerCase(infoOf(other->strategy).label)));
-      }
-      break;
-    }
+  if (&entry == standings.winner()) sentences.push_back(marginOf(standings, entry));
+  if (entry.worstCase()) {
+    sentences.push_back(
+        fmt::format("On other keys: {}.", join(entry.otherTimes, ", ", [](const OtherTime& other) {
+                      return fmt::format("{} {}{}", other.name(), other.scaled ? "about " : "",
+                                         formatTime(other.timeUs));
+                    })));
   }
+  std::erase(sentences, "");
   return join(sentences, " ");
 }
 
@@ -153,6 +179,7 @@ std::vector<std::string> changesOf(const Job& job, const Standings& standings, c
                     experiment.operand.literal));
   }
   if (job.rounds()) changes.push_back(roundingChange(job, standings, entry));
+  if (job.rounds() && !isYardstick(entry.strategy)) changes.push_back(bitsChange(standings, entry));
   if (!isYardstick(entry.strategy) && job.hasValues() && typeInfo(job.type()).isFloat()) {
     changes.emplace_back(job.rounds()
                              ? "NaN and infinities add as IEEE 754 says, and a sum starts at 0.0."
@@ -172,10 +199,11 @@ std::vector<std::string> changesOf(const Job& job, const Standings& standings, c
   if (entry.verification && !entry.verification->caveat.empty()) {
     changes.push_back(entry.verification->caveat);
   }
-  if (const auto bytes = sharedBytesOf(entry.strategy, job, entry.tuning); bytes > 0) {
-    changes.push_back(fmt::format("Each block takes {} of shared memory.", formatBytes(bytes)));
+  const Plan plan = planOf(entry.strategy, job, entry.tuning);
+  if (const auto bytes = plan.sharedBytes(); bytes > 0) {
+    changes.push_back(fmt::format("A block takes up to {} of shared memory.", formatBytes(bytes)));
   }
-  if (const auto bytes = scratchBytesOf(entry.strategy, job, entry.tuning); bytes > 0) {
+  if (const auto bytes = plan.scratchBytes(job.count(), job.targets()); bytes > 0) {
     changes.push_back(fmt::format("It needs {} of scratch memory.", formatBytes(bytes)));
   }
   return changes;
@@ -195,59 +223,6 @@ Standings withKeyShares(Standings standings) {
     if (entry.timeUs) entry.keyShare = keyShareOf(standings.job(), entry, standings.gpu.smCount);
   }
   return standings;
-}
-
-std::string methodOf(const Standings& standings) {
-  return standings.source == Source::Modelled
-             ? fmt::format("Modelled for {} ({}): nothing ran, and nothing was tuned or verified.",
-                           standings.gpu.name, standings.basis.text())
-             : fmt::format("{} on {}, end to end: clearing and merging are included.",
-                           standings.source == Source::Recorded ? "Recorded" : "Measured",
-                           standings.gpu.name);
-}
-
-std::string errorMeaningOf(const Standings& standings) {
-  const auto hasError = [](const Entry& entry) { return entry.roundingError.has_value(); };
-  if (std::ranges::none_of(standings.entries, hasError)) return {};
-  const Job job = standings.job();
-  std::string_view values = "measured on these keys";
-  if (standings.source == Source::Modelled) {
-    values = "modelled for these keys";
-  } else if (hasPositiveValues(job)) {
-    values = "measured on made-up positive real numbers";
-  } else if (job.hasValues()) {
-    values = "measured on these values and on made-up positive real numbers";
-  }
-  return fmt::format(
-      "The error is how far the worst sum is off, over the sum of its values' magnitudes; it is "
-      "{}.",
-      values);
-}
-
-std::string whyNoWinner(const Standings& standings) {
-  const auto lessAccurate = [&](const Entry* entry) { return !standings.isAccurate(*entry); };
-  if (std::ranges::none_of(standings.ranked(), lessAccurate)) {
-    return "No strategy has won: none was verified on all the keys.";
-  }
-  if (!standings.tolerance) {
-    return "No strategy has won: none that was verified sums in f32 or better and rounds once.";
-  }
-  return fmt::format("No strategy has won: none that was verified has an error within {}.",
-                     *standings.tolerance);
-}
-
-std::string statusOf(const Standings& standings, const Entry& entry) {
-  if (entry.failed) return "failed";
-  std::vector<std::string> words;
-  if (standings.source == Source::Modelled) {
-    words.emplace_back("modelled");
-  } else if (entry.timedCount) {
-    words.push_back(fmt::format("scaled from {} keys", formatCount(*entry.timedCount)));
-  }
-  if (!standings.isAccurate(entry)) words.emplace_back("less accurate");
-  if (!words.empty()) return join(words, ", ");
-  if (!entry.verification) return std::string(sourceName(standings.source));
-  return entry.verification->verdict == Verdict::Passed ? "verified" : "not verified";
 }
 
 }  // namespace atomlens::race

@@ -20,11 +20,22 @@ Commentary commentaryOn(const Standings& standings, const Entry& entry);
 // With the one number of each entry that its commentary takes from a user's keys.
 Standings withKeyShares(Standings standings);
 
+// "Race: f32 add of ..."
+std::string titleOf(const Standings& standings);
+
 // Where the times came from, and what they include.
 std::string methodOf(const Standings& standings);
 
 // What the entries' rounding errors are, and on which values. Empty where none has one.
 std::string errorMeaningOf(const Standings& standings);
+
+// Strategies without a time. Many that share their reason come as one.
+struct Absence {
+  std::vector<Strategy> strategies;
+  std::string why;
+  bool failed = false;
+};
+std::vector<Absence> absencesOf(const Standings& standings);
 
 // For a race that ended without a winner.
 std::string whyNoWinner(const Standings& standings);

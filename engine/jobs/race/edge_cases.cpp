@@ -5,11 +5,12 @@
 #include <cmath>
 
 #include "experiment/indices.h"
+#include "jobs/race/feed.h"
 
 namespace atomlens::race {
 namespace {
 
-constexpr std::uint32_t kMostEdgeKeys = 300'000;  // several of the widest tiles, and a ragged end
+constexpr std::uint32_t kMostEdgeValues = 300'000;  // several of the widest tiles, and a ragged end
 
 // The values of one element: two that stand out, and what all the others are.
 struct Edge {
@@ -37,8 +38,10 @@ std::vector<Edge> edgesOf(const Arithmetic& arithmetic) {
 }  // namespace
 
 EdgeCases::EdgeCases(const Job& job, std::uint32_t count) : arithmetic_(job.type()) {
-  std::vector<std::uint32_t> places(std::min(count, kMostEdgeKeys));
-  Indices(job.experiment()).elements(0, places);
+  std::vector<std::uint32_t> keys(std::min(count, kMostEdgeValues / job.width()));
+  Indices(job.keysAlone()).elements(0, keys);
+  std::vector<std::uint32_t> places(keys.size() * job.width());
+  spreadOverRows(keys, job.width(), places);
   elements_.assign(places.begin(), places.end());
   std::ranges::sort(elements_);
   elements_.erase(std::unique(elements_.begin(), elements_.end()), elements_.end());

@@ -16,7 +16,7 @@ class EdgeCases {
 
   // One launch. Few targets need several, since an element can show only one case at a time.
   struct Round {
-    std::vector<Bits> values;    // one for each key
+    std::vector<Bits> values;    // a row for each key
     std::vector<Bits> expected;  // one for each of elements()
   };
   const std::vector<Round>& rounds() const { return rounds_; }

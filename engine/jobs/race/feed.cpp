@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <thread>
 
@@ -39,7 +40,55 @@ std::array<Bits, 8> smallNumbers(Type type, int least) {
   return numbers;
 }
 
+// Every shard is a tally of its own. A large table has few, and threads share out their elements.
+class Tallies {
+ public:
+  explicit Tallies(const Job& job) {
+    const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+    const auto shards = std::clamp<std::size_t>(kTalliedElements / job.elements(), 1, cores);
+    while (shards_.size() < shards) shards_.emplace_back(job);
+    owners_ = std::bit_floor(cores / shards);
+  }
+
+  void add(std::span<const std::uint32_t> elements, std::span<const Bits> values) {
+    parallelFor(shards_.size() * owners_, [&](std::size_t task) {
+      const std::size_t shard = task / owners_;
+      const std::size_t owner = task % owners_;
+      std::array<std::uint32_t, kPiece> myElements{};
+      std::array<Bits, kPiece> myValues{};
+      for (std::size_t at = shard * kPiece; at < elements.size(); at += shards_.size() * kPiece) {
+        std::size_t mine = 0;
+        for (std::size_t k = at; k < std::min(at + kPiece, elements.size()); ++k) {
+          myElements[mine] = elements[k];
+          myValues[mine] = values[k];
+          mine += (elements[k] / kOwnedTogether & (owners_ - 1)) == owner ? 1 : 0;
+        }
+        shards_[shard].add(std::span(myElements).first(mine), std::span(myValues).first(mine));
+      }
+    });
+  }
+
+  Tally merged() && {
+    for (const Tally& other : std::span(shards_).subspan(1)) shards_.front().merge(other);
+    return std::move(shards_.front());
+  }
+
+ private:
+  static constexpr std::uint32_t kOwnedTogether = 8;  // a cache line or more
+
+  std::vector<Tally> shards_;
+  std::size_t owners_;  // of each shard; a power of two
+};
+
 }  // namespace
+
+void spreadOverRows(std::span<const std::uint32_t> keys, std::uint32_t width,
+                    std::span<std::uint32_t> elements) {
+  auto element = elements.begin();
+  for (const std::uint32_t key : keys) {
+    for (std::uint32_t column = 0; column < width; ++column) *element++ = key * width + column;
+  }
+}
 
 ValueSource valuesOf(const Job& job) {
   const Arithmetic arithmetic(job.type());
@@ -109,37 +158,38 @@ std::vector<std::byte> elementBytes(Type type, std::span<const Bits> values) {
 Tally feed(const Job& job, std::uint32_t count, const ValueSource& values,
            const BatchHandler& onBatch, const std::stop_token& stop) {
   const TypeInfo& type = typeInfo(job.type());
-  const Indices indices(job.experiment());
-  const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
-  const auto threads = std::clamp<std::size_t>(kTalliedElements / job.targets(), 1, cores);
-  std::vector<Tally> shards;
-  while (shards.size() < threads) shards.emplace_back(job);
+  const Indices indices(job.keysAlone());
+  const std::size_t width = job.width();
+  const std::size_t rowsInPiece = dividedUp(16 * kPiece, width);
+  const std::size_t rowsInBatch = std::min<std::size_t>(count, kBatch / width);
   const std::size_t keyBytes = onBatch ? job.keyBytes() : 0;
-  const std::size_t valueBytes = onBatch && job.hasValues() ? type.bytes : 0;
-  std::vector<std::byte> keys(std::min<std::size_t>(count, kBatch) * keyBytes);
-  std::vector<std::byte> elements(std::min<std::size_t>(count, kBatch) * valueBytes);
-  for (std::size_t first = 0; first < count && !stop.stop_requested(); first += kBatch) {
-    const std::size_t size = std::min(count - first, kBatch);
-    parallelFor(shards.size(), [&](std::size_t shard) {
-      std::array<std::uint32_t, kPiece> keyPiece{};
-      std::array<Bits, kPiece> valuePiece{};
-      for (std::size_t at = shard * kPiece; at < size; at += shards.size() * kPiece) {
-        const auto someKeys = std::span(keyPiece).first(std::min(size - at, kPiece));
-        const auto someValues = std::span(valuePiece).first(someKeys.size());
-        indices.elements(first + at, someKeys);
-        values(first + at, someKeys, someValues);
-        shards[shard].add(someKeys, someValues);
-        if (keyBytes > 0) store(someKeys, keyBytes, 1, &keys[at * keyBytes]);
-        if (valueBytes == 0) continue;
-        store(someValues, type.componentBytes(), type.components, &elements[at * valueBytes]);
-      }
+  const std::size_t rowBytes = onBatch ? job.valueBytes() * width : 0;
+  std::vector<std::uint32_t> keys(rowsInBatch);
+  std::vector<std::uint32_t> elements(rowsInBatch * width);
+  std::vector<Bits> bits(elements.size());
+  std::vector<std::byte> storedKeys(rowsInBatch * keyBytes);
+  std::vector<std::byte> storedRows(rowsInBatch * rowBytes);
+  Tallies tallies(job);
+  for (std::size_t first = 0; first < count && !stop.stop_requested(); first += rowsInBatch) {
+    const std::size_t rows = std::min(count - first, rowsInBatch);
+    parallelFor(dividedUp(rows, rowsInPiece), [&](std::size_t piece) {
+      const std::size_t at = piece * rowsInPiece;
+      const auto someKeys = std::span(keys).subspan(at, std::min(rows - at, rowsInPiece));
+      const auto someElements = std::span(elements).subspan(at * width, someKeys.size() * width);
+      const auto someValues = std::span(bits).subspan(at * width, someElements.size());
+      indices.elements(first + at, someKeys);
+      spreadOverRows(someKeys, width, someElements);
+      values((first + at) * width, someElements, someValues);
+      if (keyBytes > 0) store(someKeys, keyBytes, 1, &storedKeys[at * keyBytes]);
+      if (rowBytes == 0) return;
+      store(someValues, type.componentBytes(), type.components, &storedRows[at * rowBytes]);
     });
+    tallies.add(std::span(elements).first(rows * width), bits);
     if (!onBatch) continue;
-    onBatch(first, std::span(keys).first(size * keyBytes),
-            std::span(elements).first(size * valueBytes));
+    onBatch(first, std::span(storedKeys).first(rows * keyBytes),
+            std::span(storedRows).first(rows * rowBytes));
   }
-  for (const Tally& other : std::span(shards).subspan(1)) shards.front().merge(other);
-  return std::move(shards.front());
+  return std::move(tallies).merged();
 }
 
 }  // namespace atomlens::race

@@ -10,8 +10,13 @@
 
 namespace atomlens::race {
 
-// Sets the values of the keys from position `first` on. Called from several threads.
-using ValueSource = std::function<void(std::uint32_t first, std::span<const std::uint32_t> keys,
+// The table's element for each value of the rows with these keys.
+void spreadOverRows(std::span<const std::uint32_t> keys, std::uint32_t width,
+                    std::span<std::uint32_t> elements);
+
+// Sets the values for those elements, from value `first` of all the rows on. Called from several
+// threads.
+using ValueSource = std::function<void(std::uint32_t first, std::span<const std::uint32_t> elements,
                                        std::span<Bits> values)>;
 
 // The job's own: its literal, i, or the loaded ones.
@@ -29,11 +34,11 @@ ValueSource exactValuesFor(const Job& job, const Tally& real);
 // As they go into device memory, with the value in every component.
 std::vector<std::byte> elementBytes(Type type, std::span<const Bits> values);
 
-// The bytes of the keys and of the values from position `first` on.
+// The bytes of the keys and of the values from row `first` on.
 using BatchHandler = std::function<void(std::uint32_t first, std::span<const std::byte> keys,
                                         std::span<const std::byte> values)>;
 
-// Makes and tallies the first `count` updates, on all cores. After `stop` the tally is partial.
+// Makes and tallies the first `count` rows, on all cores. After `stop` the tally is partial.
 Tally feed(const Job& job, std::uint32_t count, const ValueSource& values,
            const BatchHandler& onBatch = {}, const std::stop_token& stop = {});
 

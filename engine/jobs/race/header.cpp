@@ -11,6 +11,7 @@
 #include "experiment/axes.h"
 #include "experiment/source/template.h"
 #include "jobs/race/commentary.h"
+#include "jobs/race/plan.h"
 #include "jobs/race/source.h"
 
 namespace atomlens::race {
@@ -41,11 +42,15 @@ std::string contractOf(const Job& job) {
     return fmt::format("launch() overwrites *table with the {} of values[0] to values[count - 1].",
                        result);
   }
+  const std::string each = !job.hasValues() ? job.experiment().operand.literal
+                           : job.hasRows()  ? "row i of the values"
+                                            : "values[i]";
   return fmt::format(
-      "launch() overwrites all {0} elements of the table: table[k] becomes the {1} of {2} over "
-      "every i with keys[i] == k, or the operation's identity where there is none. Keys may be of "
-      "any integer type; those outside the table are skipped.",
-      job.targets(), result, job.hasValues() ? "values[i]" : job.experiment().operand.literal);
+      "launch() overwrites all {0} {3}s of the table: {3} k becomes the {1} of {2} over every i "
+      "with keys[i] == k, or the operation's identity where there is none. scatter() takes the "
+      "number of {3}s, up to mostTargets, and can accumulate into what the table holds. Keys may "
+      "be of any integer type; those outside the table are skipped.",
+      job.targets(), result, each, job.hasRows() ? "row" : "element");
 }
 
 std::string buildAdvice(Arch arch) {
@@ -57,11 +62,26 @@ std::string buildAdvice(Arch arch) {
 
 const char* scratchAdvice(std::uint64_t bytes, Arch arch) {
   if (bytes == 0) return "This strategy needs no scratch.";
-  if (arch < Arch{60})
-    return "Pass scratchBytes from cudaMalloc as `scratch`:\n// before Pascal, a stream has no "
+  if (arch < Arch{60}) {
+    return "Pass `scratch` from cudaMalloc: scratchBytesFor(count, tableSize) to\n// scatter(), or "
+           "scratchBytes to launch() for up to the race's count. Before Pascal, a stream has "
+           "no\n// "
            "pool to borrow them from.";
-  return "`scratch` is scratchBytes from cudaMalloc; without it, each\n// call borrows them from "
-         "the stream's pool, which takes longer.";
+  }
+  return "`scratch` is from cudaMalloc: scratchBytesFor(count, tableSize) for\n// scatter(), and "
+         "scratchBytes for launch(). Without it, or where launch() needs more, a call borrows\n// "
+         "from the stream's pool, which takes longer.";
+}
+
+std::string stageText(const Stage& stage) {
+  return fmt::format("{{{}<Key>, {}, {}, {}, {}, {}, {}, {}}}", stage.kernel, stage.step,
+                     stage.block, stage.blocksPerSm, stage.team, stage.mostBlocks,
+                     stage.sharedBytes, stage.onlyOverwriting);
+}
+
+std::string regionText(const Region& region) {
+  return fmt::format("{{{}, {}, {}, {}}}", region.fixedBytes, region.bytesPerTarget,
+                     region.keysInGroup, region.bytesPerGroup);
 }
 
 std::string aboutText(const Job& job, const Standings& standings, const Entry& entry) {
@@ -96,9 +116,7 @@ std::string launchesText(const Job& job) {
   return job.hasKeys() ? plain + launchText(job, "template <class Key>", "Key") : plain;
 }
 
-}  // namespace
-
-std::string headerFor(const Standings& standings, const Entry& entry, const std::string& name) {
+void requireKernels(const Entry& entry) {
   const std::string_view strategy = infoOf(entry.strategy).name;
   if (isYardstick(entry.strategy)) {
     refuse("{} is only a yardstick. Export another strategy.", strategy);
@@ -107,28 +125,37 @@ std::string headerFor(const Standings& standings, const Entry& entry, const std:
     throw Error(entry.failed ? ErrorKind::Failed : ErrorKind::BadInput,
                 fmt::format("{} cannot be exported. {}", strategy, entry.timeUs.whyAbsent));
   }
+}
+
+}  // namespace
+
+const Entry& entryToExport(const Standings& standings, std::optional<Strategy> named) {
+  const Entry* entry = named ? standings.find(*named) : standings.winner();
+  if (!entry)
+    refuse("{}", named ? fmt::format("{} was not in the race.", infoOf(*named).name)
+                       : whyNoWinner(standings));
+  requireKernels(*entry);
+  return *entry;
+}
+
+std::string headerFor(const Standings& standings, const Entry& entry, const std::string& name) {
+  requireKernels(entry);
   const Job job = standings.job();
-  const Tuning& tuning = entry.tuning;
-  const DeviceCode code = deviceCode(entry.strategy, job, tuning, standings.gpu.arch, KeyType::Any);
-  const std::string chore =
-      fmt::format("{}, {}", choreGridOf(entry.strategy, job, tuning), kChoreBlock);
-  const std::uint64_t scratchBytes = scratchBytesOf(entry.strategy, job, tuning);
+  const Arch arch = standings.gpu.arch;
+  const DeviceCode device = deviceCode(entry.strategy, job, entry.tuning, arch, KeyType::Any);
+  const Plan plan = planOf(entry.strategy, job, entry.tuning);
   return fillKernel(
       "race/header.cuh",
       {{"about", aboutText(job, standings, entry)},
-       {"includes", code.includes},
+       {"includes", device.includes},
        {"name", name},
-       {"helpers", code.helpers},
-       {"kernels", code.kernels},
-       {"scratchBytes", std::to_string(scratchBytes)},
-       {"scratchNote", scratchAdvice(scratchBytes, standings.gpu.arch)},
-       {"block", std::to_string(tuning.block)},
-       {"blocksPerSm", std::to_string(tuning.blocksPerSm)},
-       {"team", std::to_string(tuning.parts)},
-       {"sharedBytes", std::to_string(sharedBytesOf(entry.strategy, job, tuning))},
-       {"cells", scratchBytes > 0 ? "static_cast<Cell*>(scratch)" : "table"},
-       {"chore", chore},
-       {"merge", scratchBytes > 0 ? "\nmerge<<<" + chore + ", 0, stream>>>(cells, table);" : ""},
+       {"code", device.code},
+       {"regions", join(plan.regions, ", ", regionText)},
+       {"stages", join(plan.stages, ",\n", stageText)},
+       {"targets", std::to_string(job.targets())},
+       {"mostTargets", std::to_string(plan.mostTargets)},
+       {"count", std::to_string(job.count())},
+       {"scratchNote", scratchAdvice(plan.scratchBytes(job.count(), job.targets()), arch)},
        {"launches", launchesText(job)}});
 }
 

@@ -29,9 +29,23 @@ bool canBeRegrouped(Op op) {
          op == Op::Xor;
 }
 
+void requireRows(Experiment& experiment) {
+  if (typeInfo(experiment.type).components > 1) {
+    refuse("--type: a race's rows are of single numbers. Use the component's type, in wider rows.");
+  }
+  if (experiment.operand == Operand{}) experiment.operand.kind = Operand::Kind::Loaded;
+  if (experiment.operand.kind == Operand::Kind::Literal) {
+    refuse("--operand: rows of one number are all alike. Race one column, with --width 1.");
+  }
+}
+
 }  // namespace
 
 double roundoffOf(const TypeInfo& type) { return std::ldexp(1, -static_cast<int>(type.precision)); }
+
+std::string integerName(unsigned bytes, bool isSigned) {
+  return fmt::format("{}{}", isSigned ? 'i' : 'u', 8 * bytes);
+}
 
 Job::Job(const Experiment& experiment, OwnKeys needed) : experiment_(withoutIdleLanes(experiment)) {
   if (experiment.workload != Workload::Scatter) {
@@ -50,26 +64,32 @@ Job::Job(const Experiment& experiment, OwnKeys needed) : experiment_(withoutIdle
     throw Error(ErrorKind::Missing, std::string(kKeysNotLoaded));
   experiment_.count = countOf(experiment_);
   experiment_.targets = targetsOf(experiment);
-  if (targets() > kMostTargets) {
-    refuse("--targets: a race takes at most {}, not {}.", formatCount(kMostTargets),
-           formatCount(targets()));
+  if (const std::uint64_t size = std::uint64_t{targets()} * width(); size > kMostElements) {
+    refuse("--targets: a race takes at most {} elements, not {}.", formatCount(kMostElements),
+           formatCount(size));
   }
+  if (hasRows()) requireRows(experiment_);
   for (const AxisId id : kDecidedAxes) axis(id).set(experiment_, axis(id).get({}));
   experiment_ = canonical(experiment_);
 }
 
 bool Job::decides(AxisId axis) { return std::ranges::count(kDecidedAxes, axis) != 0; }
 
+Experiment Job::keysAlone() const {
+  Experiment alone = experiment_;
+  alone.count = count();
+  alone.targets = targets();
+  alone.width = 1;
+  return alone;
+}
+
 std::uint64_t Job::inputBytes() const {
-  return std::uint64_t{count()} *
-         ((hasKeys() ? keyBytes() : 0) + (hasValues() ? typeInfo(type()).bytes : 0));
+  return std::uint64_t{count()} * ((hasKeys() ? keyBytes() : 0) + width() * valueBytes());
 }
 
-std::uint64_t Job::tableBytes() const { return std::uint64_t{targets()} * typeInfo(type()).bytes; }
+std::uint64_t Job::tableBytes() const { return std::uint64_t{elements()} * typeInfo(type()).bytes; }
 
-std::string Job::keyTypeName() const {
-  return fmt::format("{}{}", hasSignedKeys() ? 'i' : 'u', 8 * keyBytes());
-}
+std::string Job::keyTypeName() const { return integerName(keyBytes(), hasSignedKeys()); }
 
 long double Job::literal() const {
   const Arithmetic arithmetic(type());
@@ -80,12 +100,14 @@ bool Job::rounds() const { return op() == Op::Add && typeInfo(type()).isFloat();
 bool Job::ordersFloats() const { return op() != Op::Add && typeInfo(type()).isFloat(); }
 bool Job::isHalf() const { return typeInfo(type()).componentBytes() == 2; }
 bool Job::isLoneHalf() const { return typeInfo(type()).bytes == 2; }
+bool Job::isOfIntegers32() const { return type() == Type::I32 || type() == Type::U32; }
 
-Type Job::totalType() const {
-  if (counts()) return Type::U32;
+Type Job::wideType() const {
   if (!isHalf()) return type();
   return isLoneHalf() ? Type::F32 : Type::F32x2;
 }
+
+Type Job::totalType() const { return counts() ? Type::U32 : wideType(); }
 
 std::uint32_t Job::totalBytes() const { return typeInfo(totalType()).bytes; }
 
@@ -99,10 +121,12 @@ std::string Job::description() const {
     return fmt::format("{} of {} {} values{}", op() == Op::Add ? "sum" : opName,
                        formatCount(count()), typeName, converted);
   }
+  const std::string each =
+      hasRows() ? fmt::format("a row of {} per key", width()) : "a value per key";
   return fmt::format(
       "{} {} of {} into {} targets, {} {} keys ({})", typeName, opName,
-      hasValues() ? "a value per key" + converted : experiment_.operand.literal,
-      formatCount(targets()), formatCount(count()), keyTypeName(),
+      hasValues() ? each + converted : experiment_.operand.literal, formatCount(targets()),
+      formatCount(count()), keyTypeName(),
       experiment_.keys ? experiment_.keys->name : axis(AxisId::Pattern).get(experiment_));
 }
 

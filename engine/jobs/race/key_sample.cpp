@@ -5,13 +5,14 @@
 #include <unordered_map>
 
 #include "experiment/indices.h"
+#include "jobs/race/plan.h"
 
 namespace atomlens::race {
 
-KeySample::KeySample(const Job& job) : count_(job.count()) {
+KeySample::KeySample(const Job& job) : count_(job.count()), hasRows_(job.hasRows()) {
   constexpr std::uint32_t kStretch = 1024;
   constexpr std::uint32_t kStretches = 128;
-  const Indices indices(job.experiment());
+  const Indices indices(job.keysAlone());
   keys_.resize(std::min(job.count(), kStretch * kStretches));
   const std::uint32_t step = std::max(job.count() / kStretches / kStretch, 1U);
   for (std::uint32_t at = 0; at < keys_.size(); at += kStretch) {
@@ -48,8 +49,9 @@ double KeySample::runStarts(std::uint32_t span, std::uint32_t width) const {
 }
 
 double KeySample::runsSent(const Tuning& tuning, int smCount, std::uint32_t width) const {
+  if (hasRows_) return runStarts(kRowsInRun);
   const std::uint32_t span = 4 * tuning.depth;
-  const double threads = double{1} * gridOf(tuning, smCount) * tuning.block;
+  const double threads = double{1} * smCount * tuning.blocksPerSm * tuning.block;
   return std::max(runStarts(span, width), std::min(threads / count_, 1.0 / span));
 }
 

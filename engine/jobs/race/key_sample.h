@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -13,6 +14,7 @@ class KeySample {
  public:
   explicit KeySample(const Job& job);
 
+  bool isSorted() const { return std::ranges::is_sorted(keys_); }
   double hottestShare() const;
   double mostUpdates() const { return count_ * hottestShare(); }  // too high where no key is hot
 
@@ -34,6 +36,7 @@ class KeySample {
  private:
   std::vector<std::uint32_t> keys_;
   double count_;  // of the job
+  bool hasRows_;
 };
 
 }  // namespace atomlens::race

@@ -23,6 +23,29 @@ static void fields(const Fields& json, Tuning& tuning) {
   within("parts", tuning.parts);
   within("slots", tuning.slotCount, 0);
   json("exchange", tuning.exchange);
+  for (const auto& [key, member] : {std::pair{"pack", &Tuning::pack},
+                                    {"tile", &Tuning::tile},
+                                    {"buckets", &Tuning::buckets},
+                                    {"chunk", &Tuning::chunk}}) {
+    if (json.in ? json.has(key) : tuning.*member != Tuning().*member) within(key, tuning.*member);
+  }
+}
+
+static void fields(const Fields& json, OtherKeys& keys) { json.holdsOneOf(keys, kOtherKeysNames); }
+
+static void fields(const Fields& json, OtherTime& time) {
+  json("keys", time.keys);
+  json("median_us", time.timeUs, 1e-3);
+  json.onlyIf(time.scaled, "scaled", time.scaled);
+}
+
+// The plan divides by these.
+static void requireWholeTuning(const Entry& entry) {
+  const Tuning& tuning = entry.tuning;
+  if ((entry.strategy == Strategy::Partition && (tuning.tile < 32 || tuning.buckets == 0)) ||
+      (entry.strategy == Strategy::Sort && tuning.chunk == 0)) {
+    refuse("the tuning of {} is incomplete", infoOf(entry.strategy).name);
+  }
 }
 
 static void fields(const Fields& json, Entry& entry) {
@@ -38,6 +61,8 @@ static void fields(const Fields& json, Entry& entry) {
     json("time", entry.timeUs);
   }
   json.onlyIf(entry.timeUs && entry.strategy != Strategy::Cub, "tuning", entry.tuning);
+  if (json.in && entry.timeUs) requireWholeTuning(entry);
+  if (entry.timeUs) json.onlyIf(!entry.otherTimes.empty(), "other_keys", entry.otherTimes);
   json.onlyIf(entry.tried > 0, "tunings_tried", entry.tried);
   json.ifSet("rounding_error", entry.roundingError);
   json.ifSet("key_share", entry.keyShare);
@@ -45,11 +70,35 @@ static void fields(const Fields& json, Entry& entry) {
   json.derived("verified", entry.verification ? Json(entry.passedOnAllKeys()) : Json());
 }
 
+Json launchJson(const Plan& plan) {
+  const auto stageJson = [](const Stage& stage) {
+    return Json{{"kernel", stage.kernel},
+                {"step", stage.step},
+                {"block", stage.block},
+                {"blocks_per_sm", stage.blocksPerSm},
+                {"team", stage.team},
+                {"most_blocks", stage.mostBlocks},
+                {"shared_bytes", stage.sharedBytes},
+                {"only_overwriting", stage.onlyOverwriting}};
+  };
+  const auto regionJson = [](const Region& region) {
+    return Json{{"fixed_bytes", region.fixedBytes},
+                {"bytes_per_target", region.bytesPerTarget},
+                {"keys_in_group", region.keysInGroup},
+                {"bytes_per_group", region.bytesPerGroup}};
+  };
+  return {{"most_targets", plan.mostTargets},
+          {"stages", jsonArray(plan.stages, stageJson)},
+          {"regions", jsonArray(plan.regions, regionJson)}};
+}
+
 void fields(const Fields& json, Options& options) {
   json("device", options.device);
   json("tune_seconds", options.tuneSeconds);
   json("launch_seconds", options.launchSeconds);
   json("only", options.only);
+  json("accumulates", options.accumulates);
+  json("deterministic", options.deterministic);
 }
 
 void fields(const Fields& json, Standings& standings) {
@@ -62,6 +111,8 @@ void fields(const Fields& json, Standings& standings) {
   json.onlyIf(standings.source == Source::Modelled, "basis", standings.basis);
   json.ifSet("failure", standings.failure);
   json("tolerance", standings.tolerance);
+  json.orDefault("accumulates", standings.accumulates);
+  json.orDefault("deterministic", standings.deterministic);
   // What only the whole race says of a time.
   for (std::size_t k = 0; json.out && k < standings.entries.size(); ++k) {
     const Entry& entry = standings.entries[k];
@@ -69,7 +120,11 @@ void fields(const Fields& json, Standings& standings) {
     Json& stored = (*json.out)["entries"][k];
     stored["time"]["source"] = sourceName(standings.figuresOf(entry)[Tag::Time].source);
     if (standings.source == Source::Modelled) stored["time"].erase("spread");
-    if (entry.strategy != Strategy::Floor) stored["accurate"] = standings.isAccurate(entry);
+    if (entry.strategy == Strategy::Floor) continue;
+    stored["accurate"] = standings.isAccurate(entry);
+    stored["deterministic"] = isDeterministic(entry.strategy, standings.job());
+    if (const Figure worst = standings.figuresOf(entry)[Tag::WorstTime])
+      stored["worst_us"] = *worst;
   }
 }
 

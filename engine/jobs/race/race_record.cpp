@@ -29,13 +29,13 @@ RaceRecord::RaceRecord(race::Standings standings) : standings_(std::move(standin
   }
 }
 
-std::string RaceRecord::jobOf(const Experiment& experiment, const Gpu& gpu) {
+std::string RaceRecord::jobOf(const Experiment& experiment, const Gpu& gpu, bool accumulates) {
   // Equal keys make another race where they are stored more narrowly.
-  return fmt::format("{}\n{}\n{}", gpu.name, keyOf(experiment),
-                     experiment.keys ? experiment.keys->storedBytes : 0);
+  return fmt::format("{}\n{}\n{}\n{}", gpu.name, keyOf(experiment),
+                     experiment.keys ? experiment.keys->storedBytes : 0, accumulates);
 }
 
-std::string RaceRecord::title() const { return "Race: " + standings_.job().description(); }
+std::string RaceRecord::title() const { return race::titleOf(standings_); }
 
 Origin RaceRecord::origin() const {
   Origin found{standings_.source, standings_.gpu.name, standings_.gpu.driver};
@@ -47,6 +47,7 @@ std::vector<FigureRow> RaceRecord::rows() const {
   std::vector<FigureRow> rows;
   for (const race::Entry* entry : standings_.listed()) {
     std::string status = entry->timeUs || entry->failed ? statusOf(standings_, *entry) : "";
+    if (entry->timeUs && addsInFixedOrder(entry->strategy)) status += ", deterministic";
     if (entry == standings_.winner()) status.insert(0, "winner, ");
     rows.push_back(
         {std::string(infoOf(entry->strategy).name), status, standings_.figuresOf(*entry)});
@@ -73,15 +74,33 @@ std::vector<RecordListing> RaceRecord::listings() const {
 
 Json RaceRecord::stored() const { return toJson(withKeyShares(standings_)); }
 
+const race::Standings& race::onlyRaceIn(const KeptRecords& records) {
+  std::vector<const Standings*> races;
+  for (const KeptPtr& record : records) {
+    if (const auto* race = dynamic_cast<const RaceRecord*>(record.get()))
+      races.push_back(&race->standings());
+  }
+  if (races.empty()) refuse("only a race has kernels to export, and there is none");
+  if (races.size() > 1) refuse("choose one of the races with show --result");
+  return *races.front();
+}
+
 std::optional<race::Standings> race::recorded(std::string_view recording, const Job& job,
                                               const Options& options) {
   const std::string path = fmt::format("resources/recordings/{}.races.zst", lowerCase(recording));
   for (const EmbeddedFile& file : embeddedUnder(path)) {
     for (const KeptPtr& record : parseCompressedStudy(file.bytes).records) {
       Standings standings = dynamic_cast<const RaceRecord&>(*record).standings();
-      if (keyOf(standings.experiment) != keyOf(job.experiment())) continue;
+      if (keyOf(standings.experiment) != keyOf(job.experiment()) ||
+          standings.accumulates != options.accumulates)
+        continue;
       std::erase_if(standings.entries,
                     [&](const Entry& entry) { return !options.includes(entry.strategy); });
+      for (Entry& entry : standings.entries) {
+        const std::string why(whyNotAdmitted(entry.strategy, job, options));
+        if (entry.timeUs && !why.empty()) entry = {entry.strategy, Maybe<double>::absent(why)};
+      }
+      standings.deterministic = options.deterministic;
       standings.planned = standings.entries.size();
       standings.source = Source::Recorded;
       return standings;

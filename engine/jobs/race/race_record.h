@@ -15,7 +15,7 @@ class RaceRecord final : public KeptRecord {
   const race::Standings& standings() const { return standings_; }
 
   // The job() of a race of this Job's experiment.
-  static std::string jobOf(const Experiment& experiment, const Gpu& gpu);
+  static std::string jobOf(const Experiment& experiment, const Gpu& gpu, bool accumulates);
 
   std::string_view kind() const override { return kKind; }
   std::string title() const override;
@@ -26,13 +26,18 @@ class RaceRecord final : public KeptRecord {
   Json stored() const override;
   Effort effort() const override { return Effort::Measuring; }
   std::vector<const Experiment*> experiments() const override { return {&standings_.experiment}; }
-  std::string job() const override { return jobOf(standings_.experiment, standings_.gpu); }
+  std::string job() const override {
+    return jobOf(standings_.experiment, standings_.gpu, standings_.accumulates);
+  }
 
  private:
   race::Standings standings_;
 };
 
 namespace race {
+
+// Throws BadInput for none, or several.
+const Standings& onlyRaceIn(const KeptRecords& records);
 
 // What AtomLens measured of this job on the GPU of a shipped recording, such as "h100", marked as
 // recorded. Nothing for another job.

@@ -10,99 +10,97 @@
 #include "experiment/source/template.h"
 #include "experiment/types.h"
 #include "jobs/race/job_source.h"
+#include "jobs/race/plan.h"
 
 namespace atomlens::race {
 namespace {
 
-std::string pairName(const Job& job) {
-  return cudaName(job.type() == Type::F16 ? Type::F16x2 : Type::Bf16x2);
+std::string readerText(Strategy strategy, const Job& job, const Tuning& tuning) {
+  const bool consecutive =
+      strategy == Strategy::Runs || (strategy == Strategy::Packed && !job.hasRows());
+  const std::string depth = std::to_string(tuning.depth);
+  if (job.hasRows()) {
+    return fillKernel("race/read_rows.cuh",
+                      {{"depth", depth},
+                       {"span", consecutive ? std::to_string(kRowsInRun) : depth},
+                       {"apart", consecutive ? "1" : "32"}});
+  }
+  return fillKernel("race/read.cuh", {{"depth", depth},
+                                      {"place", consecutive ? "threadIdx.x * depth + d"
+                                                            : "d * blockDim.x + threadIdx.x"}});
 }
 
-std::string helpersText(Strategy strategy, const Job& job, const Tuning& tuning, Arch arch) {
+std::vector<std::string> helperTexts(Strategy strategy, const Job& job, const Tuning& tuning,
+                                     const Plan& plan, Arch arch) {
   using enum Strategy;
+  const bool inScratch = plan.scratchTables > 0;
   std::vector<std::string> pieces = {
-      jobText(job, scratchTablesOf(strategy, job, tuning) > 0, arch)};
-  if (tuning.slotCount > 0) {
+      jobText(job, inScratch, arch), packsText(job, inScratch, tuning.pack),
+      fillKernel("race/cells.cuh", {{"tables", std::to_string(std::max(plan.scratchTables, 1U))}})};
+  if (tuning.slotCount > 0 && strategy != Narrow) {
     const Folding own = tuning.exchange ? Folding::Exchange : Folding::CasLoop;
     pieces.push_back(foldText(job, strategy == Cluster ? Folding::AcrossBlocks : own));
   }
-  if (strategy == Warp || strategy == Reduction) pieces.push_back(fillKernel("race/shuffle.cuh"));
-  if (strategy != Direct && strategy != Warp) {
-    const bool consecutive = strategy == Runs || strategy == Packed;
-    pieces.push_back(fillKernel(
-        "race/read.cuh",
-        {{"depth", std::to_string(tuning.depth)},
-         {"place", consecutive ? "threadIdx.x * depth + d" : "d * blockDim.x + threadIdx.x"}}));
+  if (std::ranges::count(std::array{Direct, Warp, Partition, Sort, Bulk}, strategy) == 0) {
+    pieces.push_back(readerText(strategy, job, tuning));
   }
-  return join(pieces, "\n");
+  return pieces;
 }
 
-std::string_view kernelFile(Strategy strategy) {
-  switch (strategy) {
-    case Strategy::Floor: return "race/floor.cu";
-    case Strategy::Reduction: return "race/reduction.cu";
-    case Strategy::Passes: return "race/passes.cu";
-    case Strategy::Cluster: return "race/cluster.cu";
-    case Strategy::HotKeys: return "race/hot_keys.cu";
-    case Strategy::Replicated: return "race/replicas.cu";
-    case Strategy::Packed: return "race/packed.cu";
-    case Strategy::Runs: return "race/runs.cu";
-    case Strategy::Warp: return "race/warp.cu";
-    case Strategy::Direct: return "race/direct.cu";
-    default: return "race/shared.cu";
-  }
-}
-
-std::uint64_t cellsOf(Strategy strategy, const Job& job, const Tuning& tuning) {
-  return std::max<std::uint64_t>(job.targets(),
-                                 scratchBytesOf(strategy, job, tuning) / job.totalBytes());
-}
-
-std::string kernelsText(Strategy strategy, const Job& job, const Tuning& tuning, KeyType keyType) {
-  const std::string pitch = std::to_string(replicaPitch(job));
-  std::string kernels = fillKernel(
-      kernelFile(strategy),
-      {{"kernel", keyType == KeyType::Any ? "template <class Key>\n__global__" : "__global__"},
-       {"copies", std::to_string(tuning.copies)},
-       {"parts", std::to_string(tuning.parts)},
-       {"slots", std::to_string(tuning.slotCount)},
-       {"pitch", pitch},
+std::string kernelsText(std::string_view file, Strategy strategy, const Job& job,
+                        const Tuning& tuning, KeyType keyType) {
+  const auto number = [](std::uint32_t value) { return std::to_string(value); };
+  const Radix radix = radixOf(job);
+  return fillKernel(
+      fmt::format("race/{}", file),
+      {{"kernel",
+        keyType == KeyType::Any ? "template <class Key>\n__global__" : "extern \"C\" __global__"},
+       // Left to itself, the compiler spills rows so that two blocks fit.
+       {"bounds", job.hasRows() ? "1024, 1" : "1024"},
+       {"forEach", job.hasRows() ? "forEach" : "forEachUnchecked"},
+       {"depth", number(tuning.depth)},
+       {"copies", number(tuning.copies)},
+       {"parts", number(tuning.parts)},
+       {"slots", number(tuning.slotCount)},
        {"slot", strategy == Strategy::SharedPadded ? "key + key / 32" : "key * copies + copy"},
        {"addPack", job.isLoneHalf() ? "atomicAdd" : "addFloats"},
        {"Pack", job.isLoneHalf() ? pairName(job) : "float4"},
        {"pack", job.isLoneHalf() ? "Pack(values[0], values[1])"
-                                 : "make_float4(values[0], values[1], values[2], values[3])"}});
-  kernels += "\n" + fillKernel("race/clear.cu",
-                               {{"cells", std::to_string(cellsOf(strategy, job, tuning))}});
-  if (const std::uint32_t tables = scratchTablesOf(strategy, job, tuning); tables > 0) {
-    kernels +=
-        "\n" + fillKernel("race/merge.cu", {{"copies", std::to_string(tables)}, {"pitch", pitch}});
-  }
-  return kernels;
+                                 : "make_float4(values[0], values[1], values[2], values[3])"},
+       {"buckets", number(tuning.buckets)},
+       {"tile", number(tuning.tile)},
+       {"dealers", number(tuning.tile / dealtEach(job))},
+       {"cursors", number(kCursors)},
+       {"passes", number(radix.passes)},
+       {"digitBits", number(radix.digitBits)},
+       {"levels", number(kSumLevels)},
+       {"chunkBits", number(std::countr_zero(tuning.chunk))},
+       {"fanBits", number(kFanBits)}});
 }
 
 }  // namespace
 
-std::uint32_t choreGridOf(Strategy strategy, const Job& job, const Tuning& tuning) {
-  constexpr std::uint64_t kMostBlocks = 4096;
-  return std::min((cellsOf(strategy, job, tuning) + kChoreBlock - 1) / kChoreBlock, kMostBlocks);
-}
-
-std::string programFor(Strategy strategy, const Job& job, const Tuning& tuning, Arch arch) {
-  const DeviceCode code = deviceCode(strategy, job, tuning, arch, KeyType::Stored);
-  return fmt::format("{}\nusing Key = {};\n{}\nextern \"C\" {{\n{}}}\n", code.includes,
-                     keyCudaName(job), code.helpers, code.kernels);
+std::string programFor(Strategy strategy, const Job& job, const Tuning& tuning, Arch arch,
+                       const std::optional<std::string>& keyCuda) {
+  const DeviceCode device = deviceCode(strategy, job, tuning, arch, KeyType::Stored);
+  return fmt::format("{}\nusing Key = {};\n{}", device.includes,
+                     keyCuda.value_or(integerCudaName(job.keyBytes(), job.hasSignedKeys())),
+                     device.code);
 }
 
 DeviceCode deviceCode(Strategy strategy, const Job& job, const Tuning& tuning, Arch arch,
                       KeyType keyType) {
-  DeviceCode code{.helpers = helpersText(strategy, job, tuning, arch),
-                  .kernels = kernelsText(strategy, job, tuning, keyType)};
-  if (strategy == Strategy::Cluster) code.includes = "#include <cooperative_groups.h>\n";
-  if (const std::string_view header = typeInfo(job.type()).header; !header.empty()) {
-    code.includes += fmt::format("#include <{}>\n", header);
+  const Plan plan = planOf(strategy, job, tuning);
+  std::vector<std::string> pieces = helperTexts(strategy, job, tuning, plan, arch);
+  for (const std::string_view file : plan.files) {
+    pieces.push_back(kernelsText(file, strategy, job, tuning, keyType));
   }
-  return code;
+  DeviceCode device{.code = join(pieces, "\n")};
+  if (strategy == Strategy::Cluster) device.includes = "#include <cooperative_groups.h>\n";
+  if (const std::string_view header = typeInfo(job.type()).header; !header.empty()) {
+    device.includes += fmt::format("#include <{}>\n", header);
+  }
+  return device;
 }
 
 std::string cubSource(const Job& job) {

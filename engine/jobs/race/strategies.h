@@ -14,14 +14,19 @@ namespace atomlens::race {
 enum class Strategy {
   Floor,
   Reduction,
+  Tree,
   Shared,
   SharedReplicated,
   SharedPadded,
   Passes,
+  Narrow,
   Cluster,
+  Partition,
+  Sort,
   HotKeys,
   Replicated,
   Packed,
+  Bulk,
   Runs,
   Warp,
   Direct,
@@ -32,7 +37,7 @@ struct StrategyInfo {
   Strategy id;
   std::string_view name;  // in flags and JSON: "shared-replicated"
   std::string_view label;
-  Space space;  // where most of its atomics go
+  std::optional<Space> space;  // where most of its atomics go
   std::string_view how;
 };
 
@@ -52,28 +57,29 @@ struct Tuning {
   std::uint32_t parts = 1;      // blocks that hold one table between them
   std::uint32_t slotCount = 0;  // partial results in a block's shared memory
   bool exchange = false;        // shared floats are added by atomicExch, not by a CAS loop
+  std::uint32_t pack = 1;       // values of a row that one thread handles
+  std::uint32_t tile = 0;       // keys that a block of the partition orders at once
+  std::uint32_t buckets = 0;    // of the partition
+  std::uint32_t chunk = 0;      // sorted rows of one key that are summed beforehand
 
   bool operator==(const Tuning&) const = default;
 };
 
-// The compiled variants worth trying, the likeliest first; or why the strategy does not apply.
-Maybe<std::vector<Tuning>> variantsOf(Strategy strategy, const Job& job, const Gpu& gpu);
+// It has no atomics on the table, and so rounds alike on every run.
+bool addsInFixedOrder(Strategy strategy);
+
+// The same input gives the same bits on every run. CUB makes its own promises.
+bool isDeterministic(Strategy strategy, const Job& job);
 
 // What a float sum's additions round to. Wide is f32, or f64 for an f64 table, and rounds to the
 // table's type once.
 enum class Summing { Wide, SixteenBits };
 Summing summingOf(Strategy strategy, Type type);
 
-// Tables of partial results in scratch memory, which a last kernel merges. With none, the atomics
-// go to the caller's table.
-std::uint32_t scratchTablesOf(Strategy strategy, const Job& job, const Tuning& tuning);
-
-std::uint32_t sharedBytesOf(Strategy strategy, const Job& job, const Tuning& tuning);
-std::uint64_t scratchBytesOf(Strategy strategy, const Job& job, const Tuning& tuning);
-std::uint32_t gridOf(const Tuning& tuning, int smCount);
-
-// Partial results from one table in scratch memory to the next.
-std::uint32_t replicaPitch(const Job& job);
+template <class Whole>
+constexpr Whole dividedUp(Whole a, Whole b) {
+  return (a + b - 1) / b;
+}
 
 // "2 × 1024 threads per SM, 32 copies"
 std::string tuningText(Strategy strategy, const Tuning& tuning);

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
 
+#include "base/parallel.h"
 #include "base/units.h"
 
 namespace atomlens::race {
@@ -31,9 +33,9 @@ Verification mismatch(std::size_t key, const std::string& found, const std::stri
 
 Tally::Tally(const Job& job) : op_(job.op()), arithmetic_(job.type()) {
   if (job.rounds()) {
-    sums_.resize(job.targets());
+    sums_.resize(job.elements());
   } else {
-    bits_.assign(job.targets(), identityBits(op_, arithmetic_));
+    bits_.assign(job.elements(), identityBits(op_, arithmetic_));
   }
   if (arithmetic_.info().componentBytes() != 2) return;
   for (Bits bits = 0; bits <= arithmetic_.allOnes(); ++bits) {
@@ -49,14 +51,14 @@ double Tally::decode(Bits bits) const {
 
 void Tally::add(std::span<const std::uint32_t> keys, std::span<const Bits> values) {
   if (!sums_.empty()) {
-    bool whole = wholeNumbers_;
+    bool whole = true;
     for (std::size_t k = 0; k < keys.size(); ++k) {
       const double value = decode(values[k]);
       Sum& sum = sums_[keys[k]];
       sum = {sum.value + value, sum.magnitude + std::abs(value), sum.updates + 1};
       whole = whole && value == std::trunc(value);
     }
-    wholeNumbers_ = whole;
+    if (!whole) std::atomic_ref(wholeNumbers_).store(false, std::memory_order_relaxed);
   } else if (op_ == Op::Add) {
     for (std::size_t k = 0; k < keys.size(); ++k) bits_[keys[k]] += values[k];
   } else {
@@ -100,32 +102,64 @@ double Tally::toleranceOf(const Sum& sum, Summing summing) const {
 }
 
 Check Tally::check(std::span<const Bits> table, Summing summing) const {
-  return sums_.empty() ? checkBits(table) : checkSums(table, summing);
-}
-
-Check Tally::checkBits(std::span<const Bits> table) const {
-  for (std::size_t key = 0; key < bits_.size(); ++key) {
-    const Bits expected = bits_[key] & arithmetic_.allOnes();
-    if (isSame(arithmetic_, table[key], expected)) continue;
-    return {mismatch(key, arithmetic_.text(table[key]), arithmetic_.text(expected))};
+  constexpr std::size_t kStretch = 1U << 16;
+  std::vector<Survey> surveys(dividedUp(table.size(), kStretch));
+  parallelFor(surveys.size(), [&](std::size_t k) {
+    const std::size_t end = std::min((k + 1) * kStretch, table.size());
+    surveys[k] = sums_.empty() ? surveyBits(table, k * kStretch, end)
+                               : surveySums(table, k * kStretch, end, summing);
+  });
+  const unsigned components = arithmetic_.info().components;
+  Survey all;
+  for (const Survey& survey : surveys) {
+    if (const auto k = survey.firstWrong) {
+      const std::size_t element = *k / components;
+      return {mismatch(element, arithmetic_.text(table[*k]),
+                       sums_.empty()
+                           ? arithmetic_.text(bits_[element] & arithmetic_.allOnes())
+                           : fmt::format("{}", static_cast<double>(sums_[element].value)))};
+    }
+    all = {{},
+           all.touched + survey.touched,
+           all.undecided + survey.undecided,
+           all.beyond + survey.beyond,
+           std::max(all.worst, survey.worst)};
   }
-  return {{Verdict::Passed, "Every element equals the host's."}};
+  Check check{{Verdict::Passed, all.worst == 0 && all.beyond == 0
+                                    ? "Every element equals the host's."
+                                    : "Every element is within the rounding bound of the host's."}};
+  if (!sums_.empty()) check.roundingError = all.worst;
+  if (all.undecided > 0 && all.undecided == all.touched) {
+    check.verification = {Verdict::CannotTell, "Every sum rounds too far to be compared."};
+  }
+  if (all.beyond > 0) {
+    check.verification.caveat = fmt::format("{} of the sums are too large for the type.",
+                                            formatCount(all.beyond / components));
+    if (all.beyond == all.touched && all.worst == 0) check.roundingError.reset();
+  }
+  return check;
 }
 
-Check Tally::checkSums(std::span<const Bits> table, Summing summing) const {
+Tally::Survey Tally::surveyBits(std::span<const Bits> table, std::size_t begin,
+                                std::size_t end) const {
+  for (std::size_t k = begin; k < end; ++k) {
+    if (!isSame(arithmetic_, table[k], bits_[k] & arithmetic_.allOnes())) return {k};
+  }
+  return {};
+}
+
+Tally::Survey Tally::surveySums(std::span<const Bits> table, std::size_t begin, std::size_t end,
+                                Summing summing) const {
   constexpr double kClose = 1e-3;
   const TypeInfo& type = arithmetic_.info();
   const double largest = decode(arithmetic_.highest());
   // f32 holds any sum of f16 values. In the other cases a partial sum may overflow on the way.
   const bool partsFit = summing == Summing::Wide && type.exponentBits() < 8;
-  std::size_t touched = 0;
-  std::size_t undecided = 0;
-  std::size_t beyond = 0;
-  double worst = 0;
-  for (std::size_t k = 0; k < table.size(); ++k) {
+  Survey survey;
+  for (std::size_t k = begin; k < end; ++k) {
     const Sum& sum = sums_[k / type.components];
     const double found = decode(table[k]);
-    touched += sum.updates > 0 ? 1 : 0;
+    survey.touched += sum.updates > 0 ? 1 : 0;
     // A sum starts at 0.0, and so never ends at -0.0.
     if (found == sum.value && std::signbit(found) == std::signbit(sum.value)) continue;
     if (std::isnan(found) && std::isnan(sum.value)) continue;
@@ -133,30 +167,16 @@ Check Tally::checkSums(std::span<const Bits> table, Summing summing) const {
     const auto error = static_cast<double>(std::abs(found - sum.value));
     const bool overflowed = !std::isfinite(found) && !std::isnan(sum.value) &&
                             (partsFit ? std::abs(sum.value) : sum.magnitude) + tolerance > largest;
-    if (!overflowed && !(error > 0 && std::isfinite(error) && error <= tolerance)) {
-      return {mismatch(k / type.components, arithmetic_.text(table[k]),
-                       fmt::format("{}", static_cast<double>(sum.value)))};
-    }
+    if (!overflowed && !(error > 0 && std::isfinite(error) && error <= tolerance)) return {k};
     const bool fits = std::abs(sum.value) <= largest;
-    beyond += fits ? 0 : 1;
-    if (fits || !overflowed) worst = std::max(worst, overflowed ? 1 : error / sum.magnitude);
+    survey.beyond += fits ? 0 : 1;
+    if (fits || !overflowed)
+      survey.worst = std::max(survey.worst, overflowed ? 1 : error / sum.magnitude);
     // So wide a tolerance would let a kernel that does nothing pass.
     if (overflowed || (tolerance > sum.magnitude / 2 && error > kClose * sum.magnitude))
-      ++undecided;
+      ++survey.undecided;
   }
-  Check check{{Verdict::Passed, worst == 0 && beyond == 0
-                                    ? "Every element equals the host's."
-                                    : "Every element is within the rounding bound of the host's."},
-              worst};
-  if (undecided > 0 && undecided == touched) {
-    check.verification = {Verdict::CannotTell, "Every sum rounds too far to be compared."};
-  }
-  if (beyond > 0) {
-    check.verification.caveat = fmt::format("{} of the sums are too large for the type.",
-                                            formatCount(beyond / type.components));
-    if (beyond == touched && worst == 0) check.roundingError.reset();
-  }
-  return check;
+  return survey;
 }
 
 }  // namespace atomlens::race

@@ -27,7 +27,8 @@ class Tally {
  public:
   explicit Tally(const Job& job);
 
-  // A value is one component; every component of an element gets the same.
+  // A value is one component; every component of an element gets the same. Threads may add at
+  // once, each to elements of its own.
   void add(std::span<const std::uint32_t> keys, std::span<const Bits> values);
   void merge(const Tally& other);
 
@@ -47,16 +48,26 @@ class Tally {
     std::uint32_t updates = 0;
   };
 
+  // What a stretch of the table comes to.
+  struct Survey {
+    std::optional<std::size_t> firstWrong;
+    std::size_t touched = 0;
+    std::size_t undecided = 0;
+    std::size_t beyond = 0;  // sums too large for the type
+    double worst = 0;
+  };
+
   double decode(Bits bits) const;
   bool isExact(const Sum& sum) const;
   double toleranceOf(const Sum& sum, Summing summing) const;
-  Check checkBits(std::span<const Bits> table) const;
-  Check checkSums(std::span<const Bits> table, Summing summing) const;
+  Survey surveyBits(std::span<const Bits> table, std::size_t begin, std::size_t end) const;
+  Survey surveySums(std::span<const Bits> table, std::size_t begin, std::size_t end,
+                    Summing summing) const;
 
   Op op_;
   Arithmetic arithmetic_;
   std::vector<double> halves_;  // every 16-bit float, decoded
-  std::vector<Bits> bits_;      // one of these two has an entry for each target
+  std::vector<Bits> bits_;      // one of these two has an entry for each element
   std::vector<Sum> sums_;
   bool wholeNumbers_ = true;
 };

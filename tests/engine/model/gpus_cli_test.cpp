@@ -80,7 +80,7 @@ TEST(GpuFlag, ARaceFitsTheGpusSharedMemory) {
   const auto tooLarge = HasSubstr("shared: The table needs 78.1 KiB");
   EXPECT_THAT(runCli(race + "t4").output, tooLarge);
   EXPECT_THAT(runCli(race + "rtx3060").output,
-              testing::AllOf(testing::Not(tooLarge), HasSubstr("Each block takes 78.1 KiB")));
+              testing::AllOf(testing::Not(tooLarge), HasSubstr("A block takes up to 78.1 KiB")));
 }
 
 }  // namespace

@@ -62,15 +62,18 @@ TEST(RaceAccuracy, AnF32SumThatStallsGivesWay) {
   EXPECT_EQ(standings.winner()->strategy, Strategy::Runs);
 }
 
-TEST(RaceAccuracy, EveryModelledHalfWinnerSumsInScratchAndRoundsOnce) {
+TEST(RaceAccuracy, EveryModelledHalfWinnerSumsWideAndRoundsOnce) {
   for (const std::string flags :
        {"--type bf16 --pattern skewed --targets 2^20 --operand loaded",
         "--type f16 --pattern coalesced --operand loaded", "--type f16 --targets 1 --operand 1",
         "--type f16x2 --pattern random --targets 2^26 --operand loaded"}) {
     const Standings standings = modelled(flags);
     ASSERT_NE(standings.winner(), nullptr) << flags;
-    EXPECT_THAT(headerFor(standings, *standings.winner(), "x"),
-                testing::AllOf(HasSubstr("using Cell = Total;"), HasSubstr("merge<<<")))
+    EXPECT_THAT(
+        headerFor(standings, *standings.winner(), "x"),
+        testing::AllOf(testing::AnyOf(HasSubstr("{merge<Key>"), HasSubstr("{sumChunks<Key>"),
+                                      HasSubstr("{finish<Key>")),
+                       testing::ContainsRegex("using Part = (float2?|unsigned);")))
         << flags;
     EXPECT_FALSE(standings.isAccurate(*standings.find(Strategy::Direct))) << flags;
   }

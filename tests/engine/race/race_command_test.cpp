@@ -19,6 +19,8 @@ constexpr std::chrono::seconds kRaceLimit{300};
 struct HeaderCase {
   std::string flags;
   std::string define = "-DVALUES";
+  std::string extent = "all";
+  bool sanitized = false;
 };
 
 // Builds a program of tests/fixtures/race around `folder`/raced.cuh.
@@ -35,8 +37,9 @@ std::filesystem::path built(const std::string& program, const std::string& defin
 
 std::filesystem::path builtAround(const HeaderCase& header, const std::filesystem::path& folder) {
   SCOPED_TRACE(header.flags);
-  const ProgramOutput exported = runCli("race --model h100 --pattern random " + header.flags + " " +
-                                        shellLine({"-o", folder / "raced.cuh"}));
+  const ProgramOutput exported =
+      runCli("race --model h100 --pattern random --count 2^15 " + header.flags + " " +
+             shellLine({"-o", folder / "raced.cuh"}));
   EXPECT_EQ(exported.status, 0) << exported.errors;
   return built("use_header.cu", header.define, folder);
 }
@@ -112,10 +115,44 @@ TEST(RaceCommand, ReadsKeysAsTheyAreStored) {
   EXPECT_LT(floorUs(pixels), 0.4 * floorUs("--pattern same"));
 }
 
+TEST(RaceCommand, MarksWhatIsDeterministicAndWhatTheWorstCaseIs) {
+  const std::string flags =
+      "race --gpu h100 --pattern random --count 2^20 --targets 2^16 --width 4 --type f32";
+  EXPECT_THAT(runCli(flags).output, testing::AllOf(testing::ContainsRegex("sort .* same "),
+                                                   testing::ContainsRegex("direct .* vary "),
+                                                   HasSubstr("Sort and gather gives the same ones"),
+                                                   HasSubstr("On other keys: uniform")));
+  const auto race =
+      nlohmann::json::parse(runCli(flags + " --deterministic --accumulate --json").output)["race"];
+  EXPECT_EQ(race["ranking"], nlohmann::json({"sort"}));
+  EXPECT_EQ(race["accumulates"], true);
+  EXPECT_THAT(runCli(flags + " --deterministic --only direct").output,
+              HasSubstr("gives the same bits on every run"));
+}
+
+TEST(RaceCommand, CompilesASavedWinnerForAnotherTypeOfKey) {
+  if (!Toolkits().newest(Piece::Nvrtc)) GTEST_SKIP() << whyMissing(Piece::Nvrtc);
+  const TemporaryFolder folder;
+  const std::string study = shellLine({folder.path() / "race.atomlens"});
+  runCli("race --gpu h100 --pattern random --targets 256 --operand 1 --only shared -o " + study);
+  const auto compiled = [&](const std::string& more) {
+    return nlohmann::json::parse(runCli("compile " + study + more).output);
+  };
+  const auto plan = compiled(" --key-type i64");
+  EXPECT_EQ(plan["most_targets"], 256);
+  EXPECT_EQ(plan["stages"][1]["shared_bytes"], 1024);
+  EXPECT_THAT(plan["cubin"].get<std::string>(), testing::StartsWith("f0VMR"));  // an ELF file
+  EXPECT_NE(plan["cubin"], compiled("")["cubin"]);
+  for (const std::string wrong : {" --key-type f32", " --strategy sort", " --strategy floor"}) {
+    EXPECT_EQ(runCli("compile " + study + wrong).status, 2) << wrong;
+  }
+}
+
 TEST(RaceCommand, AHeaderBuildsWithoutWarnings) {
   if (!Toolkits().newest(Piece::Nvcc)) GTEST_SKIP() << whyMissing(Piece::Nvcc);
   const TemporaryFolder folder;
-  EXPECT_TRUE(exists(builtAround({"--targets 100 --type f16 --operand loaded"}, folder.path())));
+  EXPECT_TRUE(
+      exists(builtAround({"--targets 100 --type f16 --width 3 --export sort"}, folder.path())));
 }
 
 class RaceOnGpu : public testing::Test {
@@ -142,7 +179,12 @@ TEST_F(RaceOnGpu, EveryStrategyIsVerified) {
         "--pattern skewed --targets 1001 --type f64 --operand loaded",
         "--pattern skewed --targets 1001 --type f32 --op max --operand loaded",
         "--targets 1 --type f64 --op min --operand loaded",
-        "--pattern skewed --targets 40000 --type f64 --op max --operand index"}) {
+        "--pattern skewed --targets 40000 --type f64 --op max --operand index",
+        "--pattern skewed --targets 70001 --type i64 --operand 3",
+        "--pattern same --targets 70001 --operand 1 --accumulate",
+        "--pattern skewed --targets 5001 --width 12 --type f32 --accumulate",
+        "--pattern skewed --targets 1001 --width 40 --type bf16",
+        "--pattern warp --targets 99 --width 33 --type f64 --op max"}) {
     const auto race = measuredRace("--count 300003 " + flags);
     EXPECT_EQ(race["source"], "measured");
     EXPECT_GE(race["ranking"].size(), 5U) << flags;
@@ -153,7 +195,7 @@ TEST_F(RaceOnGpu, EveryStrategyIsVerified) {
   }
 }
 
-TEST_F(RaceOnGpu, HeadersAreRightForOddCountsAndUnalignedPointers) {
+TEST_F(RaceOnGpu, HeadersAreRightForAnyCountAlignmentAndTableSize) {
   if (!Toolkits().newest(Piece::Nvcc)) GTEST_SKIP() << whyMissing(Piece::Nvcc);
   if (arch != Arch{90}) GTEST_SKIP() << "These headers are sized for an H100's shared memory.";
   const std::vector<HeaderCase> cases = {
@@ -167,13 +209,40 @@ TEST_F(RaceOnGpu, HeadersAreRightForOddCountsAndUnalignedPointers) {
       {"--export cluster --targets 70001 --operand loaded"},
       {"--export global-replicated --targets 1001 --type f32 --op max --operand loaded",
        "-DMAXIMUM"},
-      {"--export warp-aggregated --targets 1001 --type f64 --operand loaded"}};
+      {"--export warp-aggregated --targets 1001 --type f64 --operand loaded"},
+      {"--export tree --targets 1 --type f32 --operand loaded"},
+      {"--export narrow --targets 120001 --operand 1", "-DLITERAL=1", "all", true},
+      {"--export partition --targets 300001 --operand 3", "-DLITERAL=3", "all", true},
+      {"--export partition --targets 70001 --type f16 --operand loaded"},
+      {"--export partition --targets 70001 --type f32 --op max --operand loaded", "-DMAXIMUM",
+       "all", true},
+      {"--export sort --targets 300001 --type f32 --operand loaded", "-DVALUES", "all", true},
+      {"--export sort --targets 1001 --type f16 --width 3"},
+      {"--export sort --targets 1001 --type bf16 --width 100", "-DVALUES", "all", true},
+      {"--export sort --targets 601 --type f32 --width 769", "-DVALUES", "huge", true},
+      {"--export direct --targets 1001 --type f32 --width 3"},
+      {"--export shared --targets 101 --type i32 --width 3"},
+      {"--export hot-keys --targets 1001 --type f32 --width 100", "-DVALUES", "all", true},
+      {"--export run-length --targets 101 --type f16 --width 769"},
+      {"--export packed --targets 1001 --type f32 --width 100", "-DVALUES", "huge"},
+      {"--export bulk --targets 1001 --type f32 --width 100", "-DVALUES", "huge", true}};
+  const std::filesystem::path sanitizer =
+      Toolkits().require(Piece::Nvcc).parent_path() / "compute-sanitizer";
   parallelFor(cases.size(), [&](std::size_t k) {
     const TemporaryFolder folder;
-    EXPECT_EQ(runProgram({builtAround(cases[k], folder.path())}, kRaceLimit).output,
-              "108 cases right\n")
+    const std::string program = builtAround(cases[k], folder.path());
+    EXPECT_EQ(runProgram({program, cases[k].extent}, kRaceLimit).output, "108 cases right\n")
         << cases[k].flags;
+    for (const char* tool : {"memcheck", "racecheck"}) {
+      if (!cases[k].sanitized || !exists(sanitizer)) continue;
+      const ProgramOutput ran = runProgram(
+          {sanitizer, "--tool", tool, "--error-exitcode", "9", program, "few"}, kRaceLimit);
+      EXPECT_EQ(ran.status, 0) << cases[k].flags << ran.output.substr(0, 2000);
+      EXPECT_THAT(ran.output, HasSubstr("6 cases right")) << cases[k].flags;
+    }
   });
+  if (!exists(sanitizer))
+    GTEST_SKIP() << "The headers are right, but there is no compute-sanitizer beside nvcc.";
 }
 
 TEST_F(RaceOnGpu, TheWinnerIsAsAccurateAsSummingWideAndRoundingOnce) {

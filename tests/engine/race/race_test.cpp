@@ -1,12 +1,15 @@
 #include <gmock/gmock.h>
 
+#include "base/lists.h"
 #include "base/parallel.h"
 #include "common/expect_error.h"
 #include "cuda/toolchain/compiler.h"
 #include "engine/race/races.h"
 #include "jobs/race/commentary.h"
 #include "jobs/race/header.h"
+#include "jobs/race/plan.h"
 #include "jobs/race/source.h"
+#include "jobs/race/variants.h"
 #include "model/prediction.h"
 #include "service/protocol.h"
 #include "service/worker_client.h"
@@ -19,6 +22,12 @@ using testing::HasSubstr;
 TEST(RaceJob, RefusesWhatCannotBeRegroupedAndDropsWhatItDecides) {
   EXPECT_THAT([] { jobOf("--op exch"); }, throwsError(ErrorKind::BadInput, "--op"));
   EXPECT_THAT([] { jobOf("--targets 2^29"); }, throwsError(ErrorKind::BadInput, "--targets"));
+  EXPECT_THAT([] { jobOf("--targets 2^20 --width 512"); },
+              throwsError(ErrorKind::BadInput, "elements"));
+  EXPECT_THAT([] { jobOf("--width 4 --type f32x4"); }, throwsError(ErrorKind::BadInput, "--type"));
+  EXPECT_THAT([] { jobOf("--width 4 --operand 1"); },
+              throwsError(ErrorKind::BadInput, "--operand"));
+  EXPECT_EQ(jobOf("--width 3 --type f16 --count 10").inputBytes(), 100U);
   EXPECT_EQ(jobOf("--space shared --block 64 --result used").experiment(),
             jobOf("--targets 256").experiment());
   EXPECT_EQ(jobOf("--targets 1 --type f64 --operand loaded --count 10").inputBytes(), 80U);
@@ -83,8 +92,76 @@ TEST(RaceRanking, TheModelPicksTheMeasuredWinners) {
   EXPECT_THAT(winnerOf("--pattern skewed --targets 256 --operand 1"),
               testing::StartsWith("shared"));
   EXPECT_EQ(winnerOf("--pattern random --targets 65536 --operand 1"), "passes");
+  EXPECT_EQ(winnerOf("--pattern random --targets 2^24 --operand 1"), "partition");
+  EXPECT_EQ(winnerOf("--pattern random --targets 2^20 --type f32 --operand loaded"), "partition");
   EXPECT_EQ(winnerOf("--pattern skewed --targets 2^20 --type f32 --operand loaded"), "hot-keys");
   EXPECT_EQ(winnerOf("--targets 1 --type f32 --operand loaded"), "reduction");
+  const auto ofRows = [](const std::string& flags) { return modelled(flags).winner()->strategy; };
+  for (const std::string keys : {"--pattern random ", "--pattern skewed "}) {
+    EXPECT_EQ(ofRows(keys + "--count 2^24 --width 4 --targets 2^20 --type f32"), Strategy::HotKeys);
+    EXPECT_EQ(ofRows(keys + "--count 2^22 --width 64 --targets 2^17 --type f32"), Strategy::Sort);
+    EXPECT_EQ(ofRows(keys + "--count 2^18 --width 768 --targets 50257 --type bf16"),
+              Strategy::Sort);
+  }
+}
+
+TEST(RaceRanking, ANearTieGoesToTheStrategyThatHoldsUpOnOtherKeys) {
+  const auto entry = [](Strategy strategy, double us, double skewedUs) {
+    return Entry{.strategy = strategy,
+                 .timeUs = {us},
+                 .verification = Verification{Verdict::Passed},
+                 .otherTimes = {{OtherKeys::Uniform, us}, {OtherKeys::Skewed, skewedUs}}};
+  };
+  Standings standings{jobOf("--pattern random --targets 2^20").experiment()};
+  standings.entries = {entry(Strategy::Direct, 100, 1700), entry(Strategy::HotKeys, 104, 90)};
+  EXPECT_EQ(standings.winner()->strategy, Strategy::HotKeys);
+  EXPECT_EQ(standings.figuresOf(standings.entries[0])[Tag::WorstTime].value, 1700);
+  EXPECT_THAT(
+      commentaryOn(standings, *standings.winner()).why,
+      testing::AllOf(HasSubstr("(direct atomics) leads by 3.8%"), HasSubstr("skewed 90 µs")));
+  standings.entries[1] = entry(Strategy::HotKeys, 110, 90);
+  EXPECT_EQ(standings.winner()->strategy, Strategy::Direct);
+  standings.entries[1] = entry(Strategy::HotKeys, 104, 1600);
+  EXPECT_EQ(standings.winner()->strategy, Strategy::Direct);
+}
+
+TEST(RaceRanking, DeterministicAdmitsOnlyWhatGivesTheSameBits) {
+  const auto admitted = [](const std::string& flags) {
+    const Standings standings =
+        estimate(jobOf(flags), shippedCalibration("h100"), {.deterministic = true});
+    return mapped(standings.ranked(), [](const Entry* entry) { return entry->strategy; });
+  };
+  EXPECT_THAT(admitted("--pattern random --targets 99 --type f32 --operand loaded"),
+              testing::ElementsAre(Strategy::Sort));
+  EXPECT_THAT(admitted("--pattern random --targets 99 --type f16 --operand 0.1"),
+              testing::ElementsAre(Strategy::Sort));
+  EXPECT_THAT(admitted("--targets 1 --type f64 --operand loaded"),
+              testing::ElementsAre(Strategy::Tree));
+  for (const std::string exact : {"--operand loaded", "--type f32 --op max --operand loaded"}) {
+    EXPECT_THAT(admitted("--pattern random --targets 99 " + exact),
+                testing::IsSupersetOf({Strategy::Shared, Strategy::Direct}));
+  }
+}
+
+TEST(RaceTally, KeepsTheColumnsOfRowsApart) {
+  const Job job = jobOf("--index i/2 --count 4 --targets 2 --width 3 --operand index");
+  const Tally tally = feed(job, job.count(), valuesOf(job));
+  const auto verdictOn = [&](const std::vector<Bits>& table) {
+    return tally.check(table, Summing::Wide).verification.verdict;
+  };
+  EXPECT_EQ(verdictOn({0 + 3, 1 + 4, 2 + 5, 6 + 9, 7 + 10, 8 + 11}), Verdict::Passed);
+  EXPECT_EQ(verdictOn({1 + 4, 0 + 3, 2 + 5, 6 + 9, 7 + 10, 8 + 11}), Verdict::Failed);
+}
+
+// So large that threads share one tally.
+TEST(RaceTally, LosesNothingOfALargeTable) {
+  const Job job = jobOf("--pattern skewed --targets 9000000 --count 5000001 --operand 1");
+  std::vector<std::uint32_t> keys(job.count());
+  Indices(job.experiment()).elements(0, keys);
+  std::vector<Bits> table(job.targets());
+  for (const std::uint32_t key : keys) ++table[key];
+  EXPECT_EQ(feed(job, job.count(), valuesOf(job)).check(table, Summing::Wide).verification.verdict,
+            Verdict::Passed);
 }
 
 TEST(RaceRanking, WhatHasNoTimeHasAReason) {
@@ -107,12 +184,15 @@ TEST(RaceSource, ASpreadOfJobsCompiles) {
   for (const std::string flags :
        {"--targets 100 --operand -3", "--targets 70001 --type f32 --operand loaded",
         "--targets 1 --type f64 --op min --operand index",
-        "--targets 2^28 --type bf16 --operand loaded", "--targets 2^28 --type f32x4"}) {
+        "--targets 2^28 --type bf16 --operand loaded", "--targets 2^28 --type f32x4",
+        "--targets 2^17 --type u64", "--targets 1 --type f32 --operand 0.5",
+        "--count 999 --targets 99999 --width 8 --type bf16",
+        "--count 999 --targets 9 --width 769 --type f32"}) {
     const Job job = jobOf(flags);
     for (const StrategyInfo& info : strategies()) {
       const auto variants = variantsOf(info.id, job, gpu);
       if (!variants || info.id == Strategy::Cub) continue;
-      EXPECT_LE(sharedBytesOf(info.id, job, variants->back()), gpu.maxSharedBytes);
+      EXPECT_LE(planOf(info.id, job, variants->back()).sharedBytes(), gpu.maxSharedBytes);
       programs.push_back(programFor(info.id, job, variants->back(), gpu.arch));
     }
   }
@@ -127,13 +207,14 @@ TEST(RaceSource, WhatIsRankedForAnOlderGpuFitsItAndCompilesForIt) {
     const Calibration calibration = calibrationNamed(name);
     const Gpu& gpu = calibration.gpu;
     std::vector<std::string> programs;
-    for (const std::string flags : {"--targets 100 --type f64 --operand loaded",
-                                    "--targets 20000 --type u64 --op max --operand index",
-                                    "--targets 1 --type f32 --operand loaded"}) {
+    for (const std::string flags :
+         {"--targets 100 --type f64 --operand loaded",
+          "--targets 20000 --type u64 --op max --operand index",
+          "--targets 1 --type f32 --operand loaded", "--targets 9999 --type f32 --width 4"}) {
       const Job job = jobOf(flags + " --count 2^16");
       const Standings standings = estimate(job, calibration);
       for (const Entry* entry : standings.ranked()) {
-        EXPECT_LE(sharedBytesOf(entry->strategy, job, entry->tuning), gpu.maxSharedBytes);
+        EXPECT_LE(planOf(entry->strategy, job, entry->tuning).sharedBytes(), gpu.maxSharedBytes);
         EXPECT_LE(entry->tuning.block * entry->tuning.blocksPerSm, threadsPerSm);
         programs.push_back(programFor(entry->strategy, job, entry->tuning, gpu.arch));
       }
@@ -160,6 +241,7 @@ TEST(RaceSource, AHeaderIsNamedAfterItsFileAndKeepsTextInComments) {
 TEST(RaceProtocol, CarriesStandingsAndKeepsThemWhenTheWorkerDies) {
   Standings sent = modelled("--pattern random --targets 999");
   sent.source = Source::Measured;
+  sent.accumulates = true;
   sent.entries = {
       {Strategy::Direct,
        {12.5},
@@ -169,6 +251,10 @@ TEST(RaceProtocol, CarriesStandingsAndKeepsThemWhenTheWorkerDies) {
        4096,
        Verification{Verdict::Passed, "detail", "caveat"},
        0.25},
+      {.strategy = Strategy::Sort,
+       .timeUs = {9},
+       .tuning = {.pack = 4, .chunk = 64},
+       .otherTimes = {{OtherKeys::Changing, 20, true}}},
       {.strategy = Strategy::Cub, .timeUs = Maybe<double>::absent("Why."), .failed = true}};
   const protocol::Race request{sent.experiment, {1, 2, 3, {Strategy::Cub}}};
   EXPECT_EQ(
@@ -199,8 +285,10 @@ TEST(RaceModel, CountsTheAtomicThatEachThreadSendsAtItsEnd) {
             5 * sum.timeOf(Strategy::Reduction).value_or(0));
 }
 
-TEST(RaceModel, KeepsDirectAtomicsWhereNothingCanBeCombined) {
-  EXPECT_EQ(modelled("--pattern coalesced").winner()->strategy, Strategy::Direct);
+TEST(RaceModel, FindsDirectAtomicsFastestWhereNothingCanBeCombined) {
+  const Standings standings =
+      estimate(jobOf("--pattern coalesced"), shippedCalibration("h100"), {.accumulates = true});
+  EXPECT_EQ(standings.ranked().front()->strategy, Strategy::Direct);
 }
 
 }  // namespace

@@ -59,17 +59,17 @@ CubRacer::CubRacer(Course& course, const std::string& library)
     : Racer(course), function_(load(library)) {}
 
 void CubRacer::prepare() {
-  call(0, course().input(course().job().count()));
+  call(0, course().call(course().job().count()));
   course().scratch().reserve(scratchBytes_);
 }
 
-void CubRacer::run(const DeviceInput& input) { call(course().scratch().address(), input); }
+void CubRacer::run(const DeviceCall& input) { call(course().scratch().address(), input); }
 
-void CubRacer::call(CUdeviceptr scratch, const DeviceInput& input) {
+void CubRacer::call(CUdeviceptr scratch, const DeviceCall& input) {
   const Job& job = course().job();
   const char* problem =
       function_(scratch, &scratchBytes_, job.hasKeys() ? input.keys : input.values,
-                static_cast<int>(input.count), course().table(), static_cast<int>(job.targets()),
+                static_cast<int>(input.count), input.table, static_cast<int>(job.targets()),
                 course().bench().device().stream());
   if (problem) throw Error(ErrorKind::Failed, fmt::format("CUB failed: {}.", problem));
 }

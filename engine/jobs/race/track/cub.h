@@ -19,13 +19,13 @@ class CubRacer final : public Racer {
   CubRacer(Course& course, const std::string& library);
 
   void prepare() override;
-  void run(const DeviceInput& input) override;
+  void run(const DeviceCall& input) override;
 
  private:
   using Function = const char*(CUdeviceptr scratch, std::size_t* bytes, CUdeviceptr input,
                                int count, CUdeviceptr table, int targets, CUstream stream);
   static Function* load(const std::string& library);
-  void call(CUdeviceptr scratch, const DeviceInput& input);
+  void call(CUdeviceptr scratch, const DeviceCall& input);
 
   Function* function_;
   std::size_t scratchBytes_ = 0;

@@ -68,6 +68,16 @@ Entry Heat::run(Strategy strategy, std::vector<KernelRacer>& racers) {
   return entry;
 }
 
+OtherTime Heat::timeOn(OtherKeys keys, Racer& racer) {
+  constexpr double kLongestUs = 50'000;
+  constexpr double kBriefSeconds = 0.005;
+  const std::uint32_t all = course_.job().count();
+  const std::uint32_t count =
+      countWithin(racer, std::min(kLongestUs, 1e6 * options_.launchSeconds));
+  return {keys, stopwatch_.sample(racer, kBriefSeconds, stop_).medianUs() * all / count,
+          count < all};
+}
+
 // Timed afresh, since the best of many tuning runs is also the luckiest.
 Entry Heat::run(Strategy strategy, Racer& racer) {
   const Job& job = course_.job();
@@ -81,7 +91,7 @@ Entry Heat::run(Strategy strategy, Racer& racer) {
   if (strategy == Strategy::Floor || stop_.stop_requested()) return entry;
 
   const Check check =
-      course_.check(strategy, count, [&](const DeviceInput& input) { racer.run(input); });
+      course_.check(strategy, count, [&](const DeviceCall& input) { racer.run(input); });
   entry.verification = check.verification;
   entry.roundingError = check.roundingError;
   if (check.verification.verdict != Verdict::Failed) return entry;

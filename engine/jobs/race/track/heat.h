@@ -15,6 +15,9 @@ class Heat {
   Entry run(Strategy strategy, std::vector<KernelRacer>& racers);
   Entry run(Strategy strategy, Racer& racer);
 
+  // On the keys that the course has now.
+  OtherTime timeOn(OtherKeys keys, Racer& racer);
+
  private:
   double timeOnce(Racer& racer, std::uint32_t count);
   std::uint32_t countWithin(Racer& racer, double limitUs);

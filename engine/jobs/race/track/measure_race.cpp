@@ -1,12 +1,14 @@
 #include "jobs/race/track/measure_race.h"
 
 #include <future>
+#include <map>
 
 #include "base/parallel.h"
 #include "experiment/legality.h"
 #include "jobs/race/source.h"
 #include "jobs/race/track/cub.h"
 #include "jobs/race/track/heat.h"
+#include "jobs/race/variants.h"
 
 namespace atomlens::race {
 namespace {
@@ -21,7 +23,7 @@ std::vector<Build> compileVariants(const Job& job, const Options& options, const
                                    const Compiler& compiler, const std::stop_token& stop) {
   std::vector<Build> builds;
   for (const StrategyInfo& info : strategies()) {
-    const auto variants = variantsOf(info.id, job, gpu);
+    const auto variants = variantsOf(info.id, job, gpu, options);
     if (!variants || info.id == Strategy::Cub || !options.includes(info.id)) continue;
     for (const Tuning& tuning : *variants) builds.push_back({info.id, tuning});
   }
@@ -59,6 +61,20 @@ std::vector<KernelRacer> racersOf(Strategy strategy, const std::vector<Build>& b
   }
 }
 
+// This is the race's end: the course loses its keys.
+void timeFinalists(Standings& standings, std::map<Strategy, KernelRacer>& tuned, Course& course,
+                   Heat& heat, const std::stop_token& stop) {
+  const std::vector<Strategy> finalists = standings.finalists();
+  for (std::size_t k = 0; k < kOtherKeysNames.size() && !finalists.empty(); ++k) {
+    const auto keys = static_cast<OtherKeys>(k);
+    course.useOtherKeys(keys);
+    for (Entry& entry : standings.entries) {
+      if (stop.stop_requested() || std::ranges::count(finalists, entry.strategy) == 0) continue;
+      entry.otherTimes.push_back(heat.timeOn(keys, tuned.at(entry.strategy)));
+    }
+  }
+}
+
 // nvcc runs beside the other strategies, and is stopped when this object goes.
 class CubBuild {
  public:
@@ -85,24 +101,24 @@ void measureRace(const Job& job, const Options& options, Bench& bench, Stopwatch
   const Gpu& gpu = device.gpu();
   requireLegal(job.experiment(), gpu.arch);
   device.setWaitLimit(20 + 20 * options.launchSeconds);
-  Standings standings{job.experiment(), Source::Measured, gpu};
-  for (const StrategyInfo& info : strategies()) standings.planned += options.includes(info.id);
+  Standings standings = lineUp(job, options, Source::Measured, gpu);
   onProgress(standings);
 
   std::optional<CubBuild> cub;
-  if (options.includes(Strategy::Cub) && variantsOf(Strategy::Cub, job, gpu)) {
+  if (options.includes(Strategy::Cub) && variantsOf(Strategy::Cub, job, gpu, options)) {
     cub.emplace(job, gpu.arch, compiler.toolkits(), stop);
   }
   auto compiling = std::async(std::launch::async,
                               [&] { return compileVariants(job, options, gpu, compiler, stop); });
-  Course course(job, bench, stop);
+  Course course(job, options.accumulates, bench, stop);
   const std::vector<Build> builds = compiling.get();
   Heat heat(course, stopwatch, options, stop);
+  std::map<Strategy, KernelRacer> tuned;
 
   for (const StrategyInfo& info : strategies()) {
     if (stop.stop_requested()) return;
     if (!options.includes(info.id)) continue;
-    const auto variants = variantsOf(info.id, job, gpu);
+    const auto variants = variantsOf(info.id, job, gpu, options);
     Entry entry{info.id, Maybe<double>::absent(variants.whyAbsent)};
     std::vector<KernelRacer> racers;  // out here: unloading them would wait for a kernel that hangs
     try {
@@ -112,6 +128,7 @@ void measureRace(const Job& job, const Options& options, Bench& bench, Stopwatch
       } else if (variants) {
         racers = racersOf(info.id, builds, course);
         entry = heat.run(info.id, racers);
+        tuned.emplace(info.id, *std::ranges::find(racers, entry.tuning, &KernelRacer::tuning));
       }
     } catch (const Error& error) {
       entry.timeUs.whyAbsent = error.what();
@@ -119,6 +136,9 @@ void measureRace(const Job& job, const Options& options, Bench& bench, Stopwatch
     }
     if (stop.stop_requested()) return;
     standings.entries.push_back(entry);
+    if (standings.isComplete() && !device.spoiled())
+      timeFinalists(standings, tuned, course, heat, stop);
+    if (stop.stop_requested()) return;
     onProgress(standings);
     if (device.spoiled()) return;
   }

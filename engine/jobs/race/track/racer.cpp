@@ -1,56 +1,85 @@
 #include "jobs/race/track/racer.h"
 
-#include "jobs/race/source.h"
-
 namespace atomlens::race {
+namespace {
+
+void allowShared(CUfunction kernel, std::uint32_t bytes) {
+  if (bytes == 0) return;
+  ATOMLENS_CUDA(cuFuncSetAttribute, kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                static_cast<int>(bytes));
+}
+
+}  // namespace
+
+void Racer::reset() {
+  if (course_.call(count_).accumulates) course_.clearTable();
+  course_.bench().flushL2();
+}
 
 KernelRacer::KernelRacer(Course& course, Strategy strategy, const Tuning& tuning,
                          const std::shared_ptr<const Module>& module)
     : Racer(course),
       strategy_(strategy),
       tuning_(tuning),
-      module_(module),
-      update_(module->kernel("update")) {
-  ATOMLENS_CUDA(cuFuncSetAttribute, update_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                static_cast<int>(sharedBytesOf(strategy, course.job(), tuning)));
+      plan_(planOf(strategy, course.job(), tuning)),
+      module_(module) {
+  for (const Stage& stage : plan_.stages)
+    kernels_.push_back(module->kernel(std::string(stage.kernel)));
 }
 
 std::vector<KernelRacer> KernelRacer::shapes() const {
   std::vector<KernelRacer> shapes;
-  const auto add = [&](int block, int blocksPerSm) {
+  const auto add = [&](std::uint32_t block, std::uint32_t blocksPerSm) {
     if (blocksPerSm == 0) return;
-    Tuning& shape = shapes.emplace_back(*this).tuning_;
+    Tuning shape = tuning_;
     shape.block = block;
     shape.blocksPerSm = blocksPerSm;
+    shapes.emplace_back(course(), strategy_, shape, module_);
   };
-  for (const int block : {1024, 512, 256}) {
+  CUfunction update = module_->kernel("update");
+  for (const std::uint32_t block : {1024, 512, 256}) {
+    if (strategy_ == Strategy::Sort && block > 256) continue;  // it needs the registers
+    Tuning shape = tuning_;
+    shape.block = block;
+    const std::uint32_t sharedBytes = planOf(strategy_, course().job(), shape).update().sharedBytes;
+    allowShared(update, sharedBytes);
     int resident = 0;
-    ATOMLENS_CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor, &resident, update_, block,
-                  sharedBytesOf(strategy_, course().job(), tuning_));
+    ATOMLENS_CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor, &resident, update, block,
+                  sharedBytes);
     add(block, resident);
-    add(block, resident / 2);
+    if (strategy_ == Strategy::Partition) continue;  // its blocks draw tickets
+    add(block, strategy_ == Strategy::Sort ? 32 * resident : resident / 2);
     add(block, 4 * resident);  // short blocks even out the end of the launch
   }
-  add(128, 1);  // few threads retry least in a CAS loop
+  if (tuning_.chunk + tuning_.tile == 0) add(128, 1);  // few threads retry least in a CAS loop
   return shapes;
 }
 
 void KernelRacer::prepare() {
-  course().scratch().reserve(scratchBytesOf(strategy_, course().job(), tuning_));
+  const Job& job = course().job();
+  for (std::size_t k = 0; k < kernels_.size(); ++k)
+    allowShared(kernels_[k], plan_.stages[k].sharedBytes);
+  try {
+    course().scratch().reserve(plan_.scratchBytes(job.count(), job.targets()));
+  } catch (const Error& error) {
+    throw Error(ErrorKind::Missing, error.what());  // no fault of the strategy's
+  }
 }
 
-void KernelRacer::run(const DeviceInput& input) {
-  const Job& job = course().job();
+void KernelRacer::run(const DeviceCall& input) {
   const Device& device = course().bench().device();
-  const LaunchShape chore{choreGridOf(strategy_, job, tuning_), kChoreBlock};
-  const bool merges = scratchTablesOf(strategy_, job, tuning_) > 0;
-  const CUdeviceptr to = merges ? course().scratch().address() : course().table();
-  if (strategy_ != Strategy::Floor) device.launch(module_->kernel("clear"), chore, to);
-  device.launch(update_,
-                {gridOf(tuning_, device.gpu().smCount), tuning_.block,
-                 sharedBytesOf(strategy_, job, tuning_)},
-                input, to);
-  if (merges) device.launch(module_->kernel("merge"), chore, to, course().table());
+  DeviceCall call = input;
+  std::uint64_t unused = course().scratch().address();
+  for (std::size_t k = 0; k < kRegions; ++k) {
+    call.scratch.at(k) = unused;
+    unused += plan_.regions.at(k).bytesFor(call.count, call.targets);
+  }
+  for (std::size_t k = 0; k < kernels_.size(); ++k) {
+    const Stage& stage = plan_.stages[k];
+    if (stage.onlyOverwriting && call.accumulates) continue;
+    device.launch(kernels_[k], {stage.grid(device.gpu().smCount), stage.block, stage.sharedBytes},
+                  call, stage.step);
+  }
 }
 
 }  // namespace atomlens::race

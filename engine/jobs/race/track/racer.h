@@ -15,13 +15,13 @@ class Racer : public Trial {
   explicit Racer(Course& course) : course_(course), count_(course.job().count()) {}
 
   // Queues everything from clearing the table to the last merge. prepare() comes first.
-  virtual void run(const DeviceInput& input) = 0;
+  virtual void run(const DeviceCall& input) = 0;
 
   // A trial covers this many of the first keys.
   void setCount(std::uint32_t count) { count_ = count; }
 
-  void reset() final { course_.bench().flushL2(); }
-  void launch() final { run(course_.input(count_)); }
+  void reset() final;
+  void launch() final { run(course_.call(count_)); }
 
  protected:
   Course& course() const { return course_; }
@@ -43,13 +43,14 @@ class KernelRacer final : public Racer {
   std::vector<KernelRacer> shapes() const;
 
   void prepare() override;
-  void run(const DeviceInput& input) override;
+  void run(const DeviceCall& input) override;
 
  private:
   Strategy strategy_;
   Tuning tuning_;
+  Plan plan_;
   std::shared_ptr<const Module> module_;
-  CUfunction update_;
+  std::vector<CUfunction> kernels_;  // of the plan's stages
 };
 
 }  // namespace atomlens::race
