@@ -74,8 +74,11 @@ double scaleFor(const QSize& size) {
 int runWindow(const LaunchOptions& options) {
   Context context({}, options.selection);
   theme().setScale(options.scale.value_or(scaleFor(firstSize(options))));
-  Shell shell(context);
-  LessonsPage& lessonsPage = addFeatures(shell);
+  std::optional<Shell> built;
+  LessonsPage* lessons = nullptr;
+  theme().whileUnstyled([&] { lessons = &addFeatures(built.emplace(context)); });
+  Shell& shell = *built;
+  LessonsPage& lessonsPage = *lessons;
   shell.resize(firstSize(options));
   if (!options.isBatch()) {
     rememberLayout(shell);

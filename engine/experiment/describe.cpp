@@ -15,11 +15,13 @@ std::optional<std::string> effectiveValue(const Experiment& canonicalForm, const
 
 // The axes on which a canonical experiment leaves the default one.
 std::vector<const Axis*> departures(const Experiment& canonicalForm) {
+  static const auto kDefaults = mapped(axes(), [](const Axis& each) { return each.get({}); });
   std::vector<const Axis*> found;
   const bool formula = axis(AxisId::Index).applies(canonicalForm);
   for (const Axis& each : axes()) {
     if (formula && each.id == AxisId::Pattern) continue;
-    if ((formula && each.id == AxisId::Index) || each.get(canonicalForm) != each.get({})) {
+    if ((formula && each.id == AxisId::Index) ||
+        each.get(canonicalForm) != kDefaults[static_cast<std::size_t>(each.id)]) {
       found.push_back(&each);
     }
   }

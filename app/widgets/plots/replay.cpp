@@ -35,12 +35,22 @@ void styleAxis(QCPAxis& axis, const PlotScale& scale, const std::vector<PlotTick
 }
 
 void replayPlot(QCustomPlot& plot, QPainter& painter, const QRect& area) {
-  // QCustomPlot draws only with a painter of its own, so its strokes are recorded and replayed.
+  // QCustomPlot draws only with a painter of its own.
+  const auto drawOn = [&](QPaintDevice& device) {
+    QCPPainter own(&device);
+    own.setModes(QCPPainter::pmVectorized | QCPPainter::pmNonCosmetic);
+    plot.toPainter(&own, area.width(), area.height());
+  };
+  // Recording strokes takes three times as long as drawing them, so pixels are copied instead.
+  if (painter.paintEngine()->type() == QPaintEngine::Raster &&
+      painter.deviceTransform().m11() == 1) {
+    QImage image(area.size(), QImage::Format_ARGB32_Premultiplied);
+    image.fill(Qt::transparent);
+    drawOn(image);
+    return painter.drawImage(area.topLeft(), image);
+  }
   QPicture picture;
-  QCPPainter recorder(&picture);
-  recorder.setModes(QCPPainter::pmVectorized | QCPPainter::pmNonCosmetic);
-  plot.toPainter(&recorder, area.width(), area.height());
-  recorder.end();
+  drawOn(picture);
   painter.save();
   painter.translate(area.topLeft());
   // Replaying scales by the ratio of the two devices' resolutions.

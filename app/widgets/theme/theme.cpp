@@ -140,6 +140,12 @@ QFont Theme::font(TextRole role, std::optional<QFont::Weight> weight) const {
   return font;
 }
 
+void Theme::whileUnstyled(const std::function<void()>& build) const {
+  qApp->setStyleSheet({});
+  build();
+  qApp->setStyleSheet(styleSheetOf(*this));
+}
+
 void Theme::apply() {
   // Replacing a sheet restyles each widget once for every ancestor; starting afresh does it once.
   qApp->setStyleSheet({});

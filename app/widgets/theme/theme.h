@@ -43,6 +43,9 @@ class Theme : public QObject {
   // Of all type and spacing; above 1 for presenting.
   double scale() const { return isOnPaper() ? 1 : scale_; }
   void setScale(double scale);
+
+  // Under a style sheet, a widget is restyled each time that it or an ancestor gets a parent.
+  void whileUnstyled(const std::function<void()>& build) const;
   int px(double length) const { return qRound(length * scale()); }
 
   // Sized in pixels, so that text keeps its proportions on any paint device.
