@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Compares `atomlens-cli predict` with the held-out measurements, and rewrites the accuracy
-table, the scatter plot and the table of constants in docs/model.md. With --published, it does the
-same for the errors of other GPUs, there and in resources/gpus/gpus.json."""
+"""Compares `atomlens-cli predict` with the held-out and the fitted measurements, and rewrites the
+accuracy tables, the scatter plot and the table of constants in docs/model.md. With --published, it
+does the same for the errors of other GPUs, there and in resources/gpus/gpus.json."""
 
 import argparse
 import csv
@@ -16,8 +16,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-HELD_OUT = ROOT / "tests/fixtures/h100_held_out.tsv"
-H200_HELD_OUT = ROOT / "tests/fixtures/h200_held_out.tsv"
+FIXTURES = ROOT / "tests/fixtures"
 PAGE = ROOT / "docs/model.md"
 PLOT = ROOT / "docs/images/model-accuracy.svg"
 GPUS = ROOT / "resources/gpus/gpus.json"
@@ -27,7 +26,7 @@ RATIOS = ("sectors_per_request", "l2_requests_per_request", "wavefronts_per_requ
 
 @dataclass(frozen=True)
 class Point:
-    core: bool
+    set_name: str
     shared: bool
     loops: bool
     measured_us: float
@@ -49,7 +48,7 @@ def point_of(cli: Path, row: dict[str, str]) -> Point:
     result = ask(cli, "predict", row["flags"])
     errors = [abs((result["traffic"][key] or 0) / float(row[key]) - 1)
               for key in RATIOS if row[key]]
-    return Point(core=row["set"] == "core",
+    return Point(set_name=row["set"],
                  shared=result["experiment"]["space"] != "global",
                  loops=result["model"]["lowering"] == "cas-loop",
                  measured_us=float(row["median_us"]),
@@ -65,40 +64,74 @@ def percent_at(errors: list[float], share: float) -> str:
     return f"{error_at(errors, share):.1%}"
 
 
+def of_set(points: list[Point], name: str) -> list[Point]:
+    return [p for p in points if p.set_name == name]
+
+
+def traffic_cells(errors: list[float]) -> list[str]:
+    if not errors:
+        return [""] * 3
+    return [*(percent_at(errors, share) for share in (0.9, 1)),
+            f"{sum(error > 0.05 for error in errors)} of {len(errors)}"]
+
+
 def accuracy_table(points: list[Point]) -> list[str]:
-    core = [p for p in points if p.core]
+    core, other, floats = (of_set(points, name) for name in ("core", "other", "floats"))
     groups = {"**core set**": core,
               "native, global memory": [p for p in core if not p.loops and not p.shared],
               "native, shared memory": [p for p in core if not p.loops and p.shared],
               "CAS loops, shared memory": [p for p in core if p.loops],
-              "**other axes**": [p for p in points if not p.core]}
+              "**other axes**": other,
+              "**floats**": floats,
+              "floats: native": [p for p in floats if not p.loops],
+              "floats: CAS loops, shared memory": [p for p in floats if p.loops and p.shared],
+              "floats: CAS loops, global memory": [p for p in floats if p.loops and not p.shared]}
     lines = ["| kernels | count | time: median | 9 in 10 | worst | traffic: 9 in 10 | worst "
              "| over 5% |", "| --- |" + " ---: |" * 7]
     for name, group in groups.items():
+        if not group:
+            continue
         time = [p.time_error for p in group]
         traffic = [p.traffic_error for p in group if p.traffic_error is not None]
         cells = [name, str(len(group)), *(percent_at(time, share) for share in (0.5, 0.9, 1)),
-                 *(percent_at(traffic, share) for share in (0.9, 1)),
-                 f"{sum(error > 0.05 for error in traffic)} of {len(traffic)}"]
+                 *traffic_cells(traffic)]
+        lines.append("| " + " | ".join(cells) + " |")
+    return lines
+
+
+def rows_of(table: str) -> list[dict[str, str]]:
+    with (FIXTURES / table).open(newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def time_table(cli: Path, title: str, groups: dict[str, tuple[str, list[dict[str, str]]]]
+               ) -> list[str]:
+    """Each group is a GPU and its rows."""
+    lines = [f"| {title} | count | time: median | 9 in 10 | worst | within 30% |",
+             "| --- |" + " ---: |" * 5]
+    for name, (gpu, rows) in groups.items():
+        errors = [abs(ask(cli, "predict", f"{row['flags']} --gpu {gpu}")["time"]["median_us"]
+                      / float(row["median_us"]) - 1) for row in rows]
+        cells = [name, str(len(rows)), *(percent_at(errors, share) for share in (0.5, 0.9, 1)),
+                 str(sum(error <= 0.3 for error in errors))]
         lines.append("| " + " | ".join(cells) + " |")
     return lines
 
 
 def h200_table(cli: Path) -> list[str]:
-    with H200_HELD_OUT.open(newline="") as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))
-    mixed = [row for row in rows if row["set"] == "mixed"]
-    groups = {"**mixed**": mixed,
-              "of those, floats": [r for r in mixed if re.search("--type b?f", r["flags"])],
-              "**only global CAS loops**": [row for row in rows if row["set"] == "global-cas"]}
-    lines = ["| kernels on an H200 | count | time: median | 9 in 10 | worst |",
-             "| --- |" + " ---: |" * 4]
-    for name, group in groups.items():
-        errors = [abs(ask(cli, "predict", row["flags"] + " --gpu h200")["time"]["median_us"]
-                      / float(row["median_us"]) - 1) for row in group]
-        cells = [name, str(len(group)), *(percent_at(errors, share) for share in (0.5, 0.9, 1))]
-        lines.append("| " + " | ".join(cells) + " |")
-    return lines
+    mixed = [row for row in rows_of("h200_held_out.tsv") if row["set"] == "mixed"]
+    floats = [row for row in mixed if re.search("--type b?f", row["flags"])]
+    return time_table(cli, "kernels on an H200",
+                      {"**mixed**": ("h200", mixed), "of those, floats": ("h200", floats)})
+
+
+def fitted_table(cli: Path) -> list[str]:
+    sets = {"global CAS loops, H100": ("h100", "global-cas"),
+            "global CAS loops, H200": ("h200", "global-cas"),
+            "other floats, H100": ("h100", "other-floats")}
+    return time_table(cli, "kernels fitted to", {
+        name: (gpu, [row for row in rows_of(f"{gpu}_fitted.tsv") if row["set"] == wanted])
+        for name, (gpu, wanted) in sets.items()})
 
 
 def round_error(cli: Path, row: dict[str, str]) -> float:
@@ -184,17 +217,19 @@ def scatter_plot(points: list[Point]) -> str:
                   f'<text x="{x}" y="{bottom + 20}" text-anchor="middle">{tick}</text>',
                   f'<text x="{left - 8}" y="{y + 4}" text-anchor="end">{tick}</text>']
     parts.append(f'<path d="M{left} {bottom}L{right} {top}" stroke="#777"/>')
-    series = [("other axes", 'fill="none" stroke="#666"', [p for p in points if not p.core]),
+    series = [("other axes", 'fill="none" stroke="#666"', of_set(points, "other")),
               ("core set, global memory", 'fill="#0072b2" fill-opacity=".65"',
-               [p for p in points if p.core and not p.shared]),
+               [p for p in of_set(points, "core") if not p.shared]),
               ("core set, shared memory", 'fill="#e69f00" fill-opacity=".75"',
-               [p for p in points if p.core and p.shared])]
+               [p for p in of_set(points, "core") if p.shared]),
+              ("floats", 'fill="#009e73" fill-opacity=".55"', of_set(points, "floats"))]
+    series = [each for each in series if each[2]]
     for k, (label, paint, members) in enumerate(series):
-        parts += [f"<g {paint}>", f'<circle cx="{left + 18}" cy="{top + 62 - 20 * k}" r="4"/>']
+        parts += [f"<g {paint}>", f'<circle cx="{left + 18}" cy="{top + 22 + 20 * k}" r="4"/>']
         parts += [f'<circle cx="{left + decade * math.log10(p.measured_us):.1f}" '
                   f'cy="{bottom - decade * math.log10(p.modelled_us):.1f}" r="3"/>'
                   for p in members]
-        parts += ["</g>", f'<text x="{left + 30}" y="{top + 66 - 20 * k}">{label}</text>']
+        parts += ["</g>", f'<text x="{left + 30}" y="{top + 26 + 20 * k}">{label}</text>']
     parts += [f'<text x="{left}" y="24" font-weight="600">Held-out kernels on an H100; '
               "the band is ±35%</text>",
               f'<text x="{left + size / 2}" y="{bottom + 46}" text-anchor="middle">measured</text>',
@@ -220,11 +255,11 @@ def main() -> None:
         GPUS.write_text(with_median_errors(GPUS.read_text(), errors))
         PAGE.write_text(with_section(PAGE.read_text(), "published", published_table(errors)))
         print("\n".join(published_table(errors)))
-    with HELD_OUT.open(newline="") as file:
-        points = [point_of(cli, row) for row in csv.DictReader(file, delimiter="\t")]
+    points = [point_of(cli, row) for row in rows_of("h100_held_out.tsv")]
     table = accuracy_table(points)
     page = with_section(PAGE.read_text(), "accuracy", table)
     page = with_section(page, "h200", h200_table(cli))
+    page = with_section(page, "fitted", fitted_table(cli))
     PAGE.write_text(with_section(page, "constants", constants_table()))
     PLOT.write_text(scatter_plot(points))
     print("\n".join(table))

@@ -50,7 +50,7 @@ Census::Split Census::split() const {
   double others = 0;
   double pairs = 0;
   for (const Entry& entry : entries_) {
-    if (entry.count > typical + 4 * std::sqrt(typical)) {
+    if (entry.count > typical + 5 * std::sqrt(typical)) {
       found.hot.push_back(entry);
     } else {
       others += entry.count;

@@ -19,6 +19,7 @@ class Census {
 
   const std::vector<Entry>& entries() const { return entries_; }
   const Entry& commonest() const;
+  double population() const { return population_; }
 
   // The commonest key's share of the population, less what chance adds to the largest of many.
   double largestShare() const;

@@ -24,7 +24,8 @@ double instructionsOf(const Experiment& e, const ExpectedCode& code, const Tally
   if (code.triesGeneric) instructions += 8;
   if (code.mechanism == Mechanism::LoadStore) instructions += 2;
   if (code.mechanism == Mechanism::CasLoop || code.mechanism == Mechanism::LockLoop) {
-    instructions += (typeInfo(e.type).bytes == 2 ? 8 : 2) + 6 * mean.issued;
+    const bool picksHalves = e.type == Type::F64 && (e.op == Op::Min || e.op == Op::Max);
+    instructions += (typeInfo(e.type).bytes == 2 ? 8 : 2) + (picksHalves ? 14 : 6) * mean.issued;
   }
   return instructions;
 }

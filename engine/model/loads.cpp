@@ -103,7 +103,8 @@ class LoadList {
   double aloneNs() const {
     const double crowdedSectors = all_.sectors - all_.loneRequests;
     if (d_.rules.compares()) {
-      return all_.loneRequests * c_[PartialSector] + crowdedSectors * c_[WideSector];
+      return all_.loneRequests * c_[PartialSector] + crowdedSectors * c_[WideSector] +
+             all_.loadPackets * c_[LoadSector];
     }
     const std::uint32_t bytes = bytesPerClock();
     const double wide = bytes < kSectorBytes ? all_.wideSectors : 0;
@@ -119,10 +120,13 @@ class LoadList {
     const double sectors = all_.sectors - lone;
     const double sent = lone * c_[BusyRedLone] + denseFlits() * c_[BusyRedFlit] + tableLoadsNs();
     if (!code_.returnsValue || plain_) return std::max(aloneNs(), sent);
-    // Fitted: in a loop, a lone CAS costs more than a lone ATOM and less than a sector of CAS.
-    const double toCas = code_.mechanism == Mechanism::CasLoop ? 0.5 : 0;
-    const double returned = lone * std::lerp(c_[BusyAtomLone], c_[BusyCasSector], toCas) +
-                            sectors * c_[d_.rules.compares() ? BusyCasSector : BusyAtomSector];
+    // Fitted: in a loop, a lone CAS costs more than a lone ATOM and less than a sector of CAS, and
+    // one of several lanes in a single sector costs half a sector more.
+    const bool loops = code_.mechanism == Mechanism::CasLoop;
+    const double halfEmpty = loops ? 2 * (all_.l2Requests - lone) - sectors : 0;
+    const double returned =
+        lone * std::lerp(c_[BusyAtomLone], c_[BusyCasSector], loops ? 0.3 : 0) +
+        (sectors + halfEmpty / 2) * c_[d_.rules.compares() ? BusyCasSector : BusyAtomSector];
     return std::max({aloneNs(), sent, returned + tableLoadsNs()});
   }
 
@@ -132,7 +136,7 @@ class LoadList {
   // A CAS loop begins with a load. A plain update's load also waits for other SMs' stores.
   double tableLoadsNs() const {
     constexpr double kHalfContested = 6;  // rivals at which half of the loads meet a store
-    if (!plain_) return all_.sectors / d_.survey.mean.issued * loadsPerRequest() * c_[LoadSector];
+    if (!plain_) return all_.loadSectors * c_[LoadSector];
     const double contested = d_.lineRivals / (d_.lineRivals + kHalfContested);
     return all_.sectors * c_[LoadSector] + all_.packets * contested * c_[ContestedLine];
   }

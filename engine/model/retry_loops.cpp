@@ -21,9 +21,9 @@ constexpr double kMostExposure = 11;       // attempts: the queue to the banks h
 constexpr double kOneHalfExposure = 0.94;
 constexpr double kSplitChance = 0.02;
 
-// In global memory a word changes this often while a waiting warp tries once: more than once, since
-// some SMs get through to L2 sooner than others. It is fitted to counters.
-constexpr double kChangesInRound = 1.9;
+// In global memory a lane that has won idles until its warp's last one wins, so warps that wait in
+// many unrelated queues leave each of them shorter. It is fitted to times and counters.
+constexpr double kThinning = 0.12;
 
 constexpr std::uint64_t kTripsApart = 16;
 
@@ -200,14 +200,25 @@ std::vector<Retries> globalRetries(const Layout& layout, const Lanes& lanes, Lan
   forEachLane(issuing,
               [&](unsigned lane) { words.element[lane] = layout.casUnit(lanes.element[lane]); });
   const auto peers = peersOf(words);
+  const LaneMask leaders = leadersOf(issuing, peers);
+  std::array<WordQueues::Queue, kWarpSize> queueOf;
+  double total = 0;
+  double longest = 0;
+  forEachLane(leaders, [&](unsigned leader) {
+    queueOf[leader] = queues.at(words.element[leader], std::popcount(peers[leader]), progress);
+    total += queueOf[leader].rounds;
+    longest = std::max(longest, queueOf[leader].rounds);
+  });
+  const double thinning =
+      longest > 0 ? 1 + kThinning * queues.unrelatedShare() * std::log(total / longest) : 1;
   std::minstd_rand random(mixBits(seed));
   std::map<int, LaneMask> doneAfter;
-  forEachLane(leadersOf(issuing, peers), [&](unsigned leader) {
+  forEachLane(leaders, [&](unsigned leader) {
     const LaneMask own = peers[leader];
-    const WordQueues::Queue queue = queues.at(words.element[leader], std::popcount(own), progress);
+    const WordQueues::Queue& queue = queueOf[leader];
     // The warp waits for its rivals, and then its own lanes win one by one.
     const int wait =
-        queue.ahead > 0 ? std::poisson_distribution(queue.ahead / kChangesInRound)(random) : 0;
+        queue.rounds > 0 ? std::poisson_distribution(queue.rounds / thinning)(random) : 0;
     int turns = 0;
     forEachLane(own, [&](unsigned lane) {
       doneAfter[wait + turns] |= laneBit(lane);

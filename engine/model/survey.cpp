@@ -84,7 +84,7 @@ class Surveyor {
     for (const Lanes& lanes : someRequests(sampler_, 32)) {
       rules_.send(lanes, rules_.issuing(lanes, look), look);
     }
-    if (retries(rules_.code())) return look.depth > 4 * look.issued ? 64 : 128;
+    if (retries(rules_.code())) return look.depth > 4 * look.issued ? 256 : 512;
     return look.packets > 4 * look.issued ? 512 : 2048;
   }
 
@@ -131,6 +131,10 @@ class Surveyor {
     cost_.add(one.sectors + one.wavefronts);
     packets_.add(one.packets);
     if (queues_) {
+      for (const Packet& packet : mergedPackets(lanes, issuing, rules_.layout())) {
+        one.loadSectors += packet.sectors();
+        one.loadPackets += 1;
+      }
       for (const Retries& each :
            globalRetries(rules_.layout(), lanes, issuing, *queues_, moment.progress, taken_))
         send(lanes, {each.lanes, each.times * moment.weight}, visit, one);

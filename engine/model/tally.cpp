@@ -8,7 +8,7 @@ void Tally::add(const Tally& other, double weight) {
   for (const auto member :
        {&Tally::issued, &Tally::collidingLanes, &Tally::depth, &Tally::sectors, &Tally::packets,
         &Tally::l2Requests, &Tally::loneRequests, &Tally::fullSectors, &Tally::wideSectors,
-        &Tally::wavefronts, &Tally::loadWavefronts}) {
+        &Tally::loadSectors, &Tally::loadPackets, &Tally::wavefronts, &Tally::loadWavefronts}) {
     this->*member += other.*member * weight;
   }
 }

@@ -15,6 +15,8 @@ struct Tally {
   double loneRequests = 0;  // L2 requests with a single lane, and so a single sector
   double fullSectors = 0;   // with every word updated
   double wideSectors = 0;   // with both of their 16-byte halves in use
+  double loadSectors = 0;   // of the load that begins a CAS loop, which merges lanes on one word
+  double loadPackets = 0;
 
   // The block's own shared memory.
   double wavefronts = 0;

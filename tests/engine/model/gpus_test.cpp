@@ -70,10 +70,11 @@ TEST(Derivation, PredictsTheH200sProbesFromItsDescription) {
 TEST(Derivation, PredictsTheH200FromItsDescription) {
   const Calibration derived = *derivedCalibration(shippedCalibration("h200").gpu);
   EXPECT_EQ(derived.basis.kind, Basis::Kind::Specification);
-  for (const auto& [set, mostMedian, mostOfNine] :
-       {std::tuple("mixed", 0.1, 0.3), std::tuple("global-cas", 0.25, 0.7)}) {
+  for (const auto& [set, rows, mostMedian, mostOfNine] :
+       {std::tuple("mixed", heldOutRows("h200", "mixed"), 0.1, 0.3),
+        std::tuple("global-cas", fittedRows("h200", "global-cas"), 0.15, 0.4)}) {
     std::vector<double> errors;
-    for (const TimedKernel& row : heldOutRows("h200", set))
+    for (const TimedKernel& row : rows)
       errors.push_back(std::abs(modelledUs(experimentOf(row.flags), derived) / row.medianUs - 1));
     fmt::print("{}: median {:.3f}, 9 in 10 {:.3f}\n", set, quantile(errors, 0.5),
                quantile(errors, 0.9));

@@ -45,6 +45,21 @@ std::string referenceFlags(const Row& row) {
               " ");
 }
 
+std::vector<TimedKernel> rowsOfSet(const std::string& table, const std::string& set) {
+  std::vector<TimedKernel> rows;
+  for (const Row& row : readTable(table)) {
+    if (row.at("set") != set) continue;
+    const auto ratio = [&](const std::string& column) {
+      return !row.contains(column) || row.at(column).empty()
+                 ? std::nullopt
+                 : std::optional(std::stod(row.at(column)));
+    };
+    rows.push_back({row.at("flags"), std::stod(row.at("median_us")), ratio("sectors_per_request"),
+                    ratio("l2_requests_per_request"), ratio("wavefronts_per_request")});
+  }
+  return rows;
+}
+
 }  // namespace
 
 Experiment experimentOf(const std::string& flags) {
@@ -74,18 +89,11 @@ std::vector<TimedKernel> referenceRows() {
 }
 
 std::vector<TimedKernel> heldOutRows(const std::string& gpu, const std::string& set) {
-  std::vector<TimedKernel> rows;
-  for (const Row& row : readTable(gpu + "_held_out.tsv")) {
-    if (row.at("set") != set) continue;
-    const auto ratio = [&](const std::string& column) {
-      return !row.contains(column) || row.at(column).empty()
-                 ? std::nullopt
-                 : std::optional(std::stod(row.at(column)));
-    };
-    rows.push_back({row.at("flags"), std::stod(row.at("median_us")), ratio("sectors_per_request"),
-                    ratio("l2_requests_per_request"), ratio("wavefronts_per_request")});
-  }
-  return rows;
+  return rowsOfSet(gpu + "_held_out.tsv", set);
+}
+
+std::vector<TimedKernel> fittedRows(const std::string& gpu, const std::string& set) {
+  return rowsOfSet(gpu + "_fitted.tsv", set);
 }
 
 double quantile(std::vector<double> values, double share) {

@@ -25,8 +25,11 @@ struct TimedKernel {
 // From an independent program.
 std::vector<TimedKernel> referenceRows();
 
-// Measured by AtomLens after the model's rules were fixed. `set` is as in GPU_held_out.tsv.
+// Measured by AtomLens; no rule is fitted to them. `set` is as in GPU_held_out.tsv.
 std::vector<TimedKernel> heldOutRows(const std::string& gpu, const std::string& set);
+
+// Measured by AtomLens; the rules for CAS loops are fitted to them. `set` is as in GPU_fitted.tsv.
+std::vector<TimedKernel> fittedRows(const std::string& gpu, const std::string& set);
 
 // The value that this share of `values` does not exceed.
 double quantile(std::vector<double> values, double share);

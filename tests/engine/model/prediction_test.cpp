@@ -68,6 +68,29 @@ void expectAccurate(const std::vector<TimedKernel>& rows, int misses) {
 TEST(Accuracy, OnTheReferenceRows) { expectAccurate(referenceRows(), 0); }
 TEST(Accuracy, OnHeldOutRows) { expectAccurate(heldOutRows("h100", "core"), 3); }
 
+double shareWithin30Percent(const std::vector<TimedKernel>& rows, const Calibration& calibration) {
+  const auto isWithin = [&](const TimedKernel& row) {
+    const Prediction prediction = predict(experimentOf(row.flags), calibration);
+    return std::abs(prediction.time->timeUs / row.medianUs - 1) <= 0.3;
+  };
+  return static_cast<double>(std::ranges::count_if(rows, isWithin)) /
+         static_cast<double>(rows.size());
+}
+
+TEST(Accuracy, OnTheFloatsThatTheLoopsAreFittedTo) {
+  EXPECT_GE(shareWithin30Percent(fittedRows("h100", "global-cas"), h100()), 0.85);
+  EXPECT_GE(shareWithin30Percent(fittedRows("h200", "global-cas"), shippedCalibration("h200")),
+            0.85);
+  EXPECT_GE(shareWithin30Percent(fittedRows("h100", "other-floats"), h100()), 0.93);
+}
+
+// The hottest word of this table takes one update in 750.
+TEST(Prediction, WarpsPileUpOnAWordThatIsOnlyALittleHot) {
+  const std::string table = " --type f16 --targets 400000 --count 2^22";
+  EXPECT_GT(predicted("--pattern skewed --skew 0.5" + table).time->timeUs,
+            10 * predicted("--pattern random" + table).time->timeUs);
+}
+
 TEST(Accuracy, OnTheRecordedWorkloads) {
   int checked = 0;
   for (const Result& result : Recording::shipped("h100").results()) {
