@@ -92,9 +92,10 @@ Outcome dramBound(const Subject& subject) {
                      "written back around their updates.",
                      formatBytes(tableBytes), formatBytes(run.gpu->l2Bytes))
                : "Getting the data sets the time, more than the atomics do.";
+  const auto shrink = [&](const Experiment& tried) { return shrinkTable(tried, *run.gpu); };
   Finding finding{.severity = tooLarge ? Severity::Warning : Severity::Note,
                   .resource = resourceName(Resource::Dram),
-                  .remedy = tooLarge ? firstRemedy(subject, {shrinkTable}) : std::nullopt};
+                  .remedy = tooLarge ? firstRemedy(subject, {shrink}) : std::nullopt};
   if (countersShow(run, Resource::Dram)) {
     finding.text = fmt::format("DRAM moved {}, at {} of its peak rate. {}",
                                formatBytes(run.counter(Counter::DramBytes).value_or(0)),

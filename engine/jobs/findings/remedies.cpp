@@ -8,6 +8,7 @@
 #include "experiment/describe.h"
 #include "experiment/legality.h"
 #include "experiment/types.h"
+#include "model/expected_code.h"
 
 namespace atomlens::findings {
 namespace {
@@ -73,8 +74,11 @@ std::optional<Remedy> padStride(Experiment e) {
   return Remedy{fmt::format("Pad the stride to {}", odd), e};
 }
 
-std::optional<Remedy> shrinkTable(Experiment e) {
-  const std::uint32_t targets = kSmallTableBytes / rowBytes(e);
+std::optional<Remedy> shrinkTable(Experiment e, const Gpu& gpu) {
+  // A loop retries where threads meet, so it needs many more words than there are threads.
+  const bool loops = expectedCode(e, gpu.arch).mechanism == Mechanism::CasLoop;
+  const auto roomy = static_cast<std::uint32_t>(std::bit_floor(gpu.l2Bytes / 4));
+  const std::uint32_t targets = std::max(kSmallTableBytes, loops ? roomy : 0) / rowBytes(e);
   // The model has scattered plain stores slower on a small table than on one in DRAM.
   if (targetsOf(e) <= targets || e.op == Op::Plain) return std::nullopt;
   e.targets = targets;

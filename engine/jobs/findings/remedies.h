@@ -31,7 +31,7 @@ std::optional<Remedy> firstRemedy(const Subject& subject,
 std::optional<Remedy> useSharedTable(Experiment e);
 std::optional<Remedy> useConsecutiveElements(Experiment e);
 std::optional<Remedy> padStride(Experiment e);
-std::optional<Remedy> shrinkTable(Experiment e);
+std::optional<Remedy> shrinkTable(Experiment e, const Gpu& gpu);
 std::optional<Remedy> useIntegerOrder(Experiment e);
 std::optional<Remedy> usePackedHalves(Experiment e);
 std::optional<Remedy> useIntrinsic(Experiment e);

@@ -216,7 +216,7 @@ TEST(Findings, AdviceOnRowsCountsRows) {
   const Experiment wide{.pattern = Pattern::Random, .targets = 1000, .width = 64, .count = 100};
   EXPECT_FALSE(findings::useSharedTable(wide));
   EXPECT_EQ(findings::raiseCount(wide).value().experiment.count, 1 << 16);
-  EXPECT_EQ(findings::shrinkTable({.width = 64}).value().experiment.targets, 4096);
+  EXPECT_EQ(findings::shrinkTable({.width = 64}, {}).value().experiment.targets, 4096);
   const Experiment pairs =
       findings::usePackedHalves({.width = 64, .type = Type::F16}).value().experiment;
   EXPECT_EQ(pairs.width, 32);
