@@ -51,8 +51,7 @@ class CompileCommand final : public Command {
     const race::Job job = standings.job();
     const race::Entry& entry = race::entryToExport(
         standings, strategy_ ? std::optional(race::strategyNamed(*strategy_)) : std::nullopt);
-    const Arch arch =
-        arch_ ? inContext("--arch", [&] { return parseArch(*arch_); }) : standings.gpu.arch;
+    const Arch arch = arch_ ? parseArch(*arch_) : standings.gpu.arch;
     const std::string program =
         programFor(entry.strategy, job, entry.tuning, arch,
                    keyCudaNamed(keyType_ ? lowerCase(*keyType_) : job.keyTypeName()));

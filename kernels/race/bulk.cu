@@ -6,7 +6,8 @@ $kernel void __launch_bounds__($bounds) update(Call<Key> call, unsigned) {
   const unsigned lane = threadIdx.x % 32;
   Total* const mine = totals + threadIdx.x / 32 * 32 * depth + lane;
   const size_t tasks = size_t(call.count) * packsInRow;
-  for (size_t first = threadOfGrid() / 32 * 32 * depth; first < tasks; first += threadsOfGrid() * depth) {
+  for (size_t first = threadOfGrid() / 32 * 32 * depth; first < tasks;
+       first += threadsOfGrid() * depth) {
     unsigned keys[depth];
     Loaded values[depth];
 #pragma unroll
@@ -29,14 +30,17 @@ $kernel void __launch_bounds__($bounds) update(Call<Key> call, unsigned) {
 #pragma unroll
     for (unsigned d = 0; d < depth; ++d) {
       if (keys[d] >= call.targets) continue;
-      const unsigned place = (first + 32 * d + lane) % packsInRow, number = keys[d] * packsInRow + place;
+      const unsigned place = (first + 32 * d + lane) % packsInRow,
+                     number = keys[d] * packsInRow + place;
       if (byAtomics >> d & 1) {
         commit(call, number, mine[32 * d]);
       } else if (place == 0 || lane == 0) {
-        asm volatile("cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f32 [%0], [%1], %2;" ::"l"(
-                         __cvta_generic_to_global(cellsOf(call) + size_t(number) * pack)),
-                     "r"(unsigned(__cvta_generic_to_shared(mine + 32 * d))),
-                     "r"(min(packsInRow - place, 32 - lane) * unsigned(sizeof(Total))) : "memory");
+        asm volatile(
+            "cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f32 [%0], [%1], %2;" ::"l"(
+                __cvta_generic_to_global(cellsOf(call) + size_t(number) * pack)),
+            "r"(unsigned(__cvta_generic_to_shared(mine + 32 * d))),
+            "r"(min(packsInRow - place, 32 - lane) * unsigned(sizeof(Total)))
+            : "memory");
       }
     }
     asm volatile("cp.async.bulk.commit_group;" ::: "memory");

@@ -5,7 +5,8 @@ __device__ inline void fold(Total* target, const Total& total) {
 }
 
 // Skips a slot past `slots`. Where lanes on one word merge, a spare slot does that without a branch.
-__device__ inline void foldWithin(Total* totals, unsigned slot, unsigned slots, const Total& total) {
+__device__ inline void foldWithin(Total* totals, unsigned slot, unsigned slots,
+                                  const Total& total) {
 #if __CUDA_ARCH__ >= 800
   if ($counts) return fold(&totals[min(slot, slots)], total);
 #endif

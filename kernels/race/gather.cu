@@ -2,7 +2,9 @@
 // threads, every aligned chunk of sorted rows that lies within one run is summed beforehand, and
 // every `fan` such sums again. Level 0 is the rows themselves.
 constexpr unsigned levels = $levels, chunkBits = $chunkBits, fanBits = $fanBits, depth = $depth;
-__device__ inline unsigned bitsOf(unsigned level) { return level > 0 ? chunkBits + (level - 1) * fanBits : 0; }
+__device__ inline unsigned bitsOf(unsigned level) {
+  return level > 0 ? chunkBits + (level - 1) * fanBits : 0;
+}
 
 template <class Key>
 __device__ inline Total* sumsOf(const Call<Key>& call, unsigned level) {
@@ -27,7 +29,8 @@ __device__ inline Total sumOver(const Call<Key>& call, const Entries<Key>& entri
   // Apart from the loop below, whose registers its narrow loads would take.
   if (contiguous && !holdsWhole<Values>(call.values)) {
 #pragma unroll 1
-    for (unsigned i = begin; i < end; ++i) total = combine(total, toTotal(valuesAt(call, entries.rowAt(i), place)));
+    for (unsigned i = begin; i < end; ++i)
+      total = combine(total, toTotal(valuesAt(call, entries.rowAt(i), place)));
     return total;
   }
 #pragma unroll 1
@@ -51,7 +54,8 @@ __device__ inline Total sumOver(const Call<Key>& call, const Entries<Key>& entri
 $kernel void __launch_bounds__(256) sumChunks(Call<Key> call, unsigned level) {
   const Entries<Key> entries(call, passes);
   const unsigned bits = bitsOf(level);
-  for (size_t task = threadOfGrid(); task < size_t(entries.count >> bits) * packsInRow; task += threadsOfGrid()) {
+  for (size_t task = threadOfGrid(); task < size_t(entries.count >> bits) * packsInRow;
+       task += threadsOfGrid()) {
     const unsigned begin = unsigned(task / packsInRow) << bits, end = begin + (1 << bits);
     const auto ends = entries.template several<2>(begin, end - 1 - begin);
     if (ends.at[0].key != ends.at[1].key) continue;

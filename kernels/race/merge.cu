@@ -1,6 +1,7 @@
 // From scratch to the table.
 $kernel void merge(Call<Key> call, unsigned) {
-  for (size_t number = threadOfGrid(); number < call.targets * packsInRow; number += threadsOfGrid()) {
+  for (size_t number = threadOfGrid(); number < call.targets * packsInRow;
+       number += threadsOfGrid()) {
     const unsigned key = unsigned(number) / packsInRow, place = unsigned(number) % packsInRow;
     Total total = identity();
 #pragma unroll 16

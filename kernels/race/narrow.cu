@@ -13,7 +13,8 @@ $kernel void __launch_bounds__(1024) update(Call<Key> call, unsigned) {
   __syncthreads();
   forEachUnchecked(call, blockIdx.x / parts, gridDim.x / parts, [&](unsigned key, Total) {
     // Each lane has a spare word for the keys of other ranges, which spares a branch.
-    const unsigned slot = min(key - first, slots + threadIdx.x % 32 * 2), one = slot % 2 ? 0x10000 : 1;
+    const unsigned slot = min(key - first, slots + threadIdx.x % 32 * 2),
+                   one = slot % 2 ? 0x10000 : 1;
     const unsigned old = atomicAdd(&pairs[slot / 2], one);
     if (~old & one * 0xffff) return;
     add(slot, 0x10000);

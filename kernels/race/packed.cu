@@ -28,7 +28,8 @@ $kernel void __launch_bounds__(1024) update(Call<Key> call, unsigned) {
       send();
       first = int(key) - place;
     }
-    for (int k = 0; k < size; ++k) parts[k] = k == place ? combine(parts[k], total.at[0]) : parts[k];
+    for (int k = 0; k < size; ++k)
+      parts[k] = k == place ? combine(parts[k], total.at[0]) : parts[k];
   });
   send();
 }

@@ -37,7 +37,8 @@ template <class T>
 __device__ inline T streamed(const T* from) {
   if constexpr (sizeof(T) == 16) return bitsAs<T>(__ldcs(reinterpret_cast<const uint4*>(from)));
   else if constexpr (sizeof(T) == 8) return bitsAs<T>(__ldcs(reinterpret_cast<const uint2*>(from)));
-  else if constexpr (sizeof(T) == 4) return bitsAs<T>(__ldcs(reinterpret_cast<const unsigned*>(from)));
+  else if constexpr (sizeof(T) == 4)
+    return bitsAs<T>(__ldcs(reinterpret_cast<const unsigned*>(from)));
   else return *from;
 }
 
@@ -48,7 +49,8 @@ __device__ inline Loaded packAt(const Value* rows, size_t row, unsigned place) {
   const Value* from = rows + row * width;
   if (holdsWhole<Values>(rows)) return streamed(reinterpret_cast<const Loaded*>(from) + place);
   Values values;
-  for (unsigned k = 0; k < pack; ++k) values.at[k] = from[isInRow(place, k) ? columnOf(place, k) : 0];
+  for (unsigned k = 0; k < pack; ++k)
+    values.at[k] = from[isInRow(place, k) ? columnOf(place, k) : 0];
   return bitsAs<Loaded>(values);
 }
 template <class Key>
@@ -94,14 +96,16 @@ __device__ inline void commit(const Call<Key>& call, unsigned number, const Tota
     return;
   }
   for (unsigned k = 0; k < pack; ++k) {
-    if (isInRow(place, k) && !isIdentity(total.at[k])) atomicUpdate(row + columnOf(place, k), cells.at[k]);
+    if (isInRow(place, k) && !isIdentity(total.at[k]))
+      atomicUpdate(row + columnOf(place, k), cells.at[k]);
   }
 }
 
 // Writes a finished result, which no other thread has a share in. A sum is rounded to the table's
 // type here, once.
 template <class Key>
-__device__ inline void store(const Call<Key>& call, unsigned key, unsigned place, const Total& total) {
+__device__ inline void store(const Call<Key>& call, unsigned key, unsigned place,
+                             const Total& total) {
   Values values;
   if (call.accumulates) {
     if (isIdentity(total)) return;

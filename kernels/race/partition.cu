@@ -12,13 +12,15 @@ $kernel void __launch_bounds__(1024) split(Call<Key> call, unsigned) {
       const unsigned pieces = keys / max(call.count / piecesOfAll + 1, tileSize) + 1;
       const auto tileAt = [&](size_t k) { return unsigned(k * dealt.tiles / pieces); };
       for (unsigned k = threadIdx.x; k < pieces; k += blockDim.x) {
-        dealt.ledger.pieces[atomicAdd(&dealt.ledger.listed, 1)] = {bucket, tileAt(k), tileAt(k + 1)};
+        dealt.ledger.pieces[atomicAdd(&dealt.ledger.listed, 1)] = {bucket, tileAt(k),
+                                                                   tileAt(k + 1)};
       }
     } else if (inScratch || !call.accumulates) {
       continue;
     }
     for (unsigned slot = threadIdx.x; slot < slots; slot += blockDim.x) {
-      if (const unsigned key = keyOf(bucket, slot); key < call.targets) reset(call, cellsOf(call)[key]);
+      if (const unsigned key = keyOf(bucket, slot); key < call.targets)
+        reset(call, cellsOf(call)[key]);
     }
   }
 }
@@ -27,7 +29,8 @@ $kernel void __launch_bounds__(1024) split(Call<Key> call, unsigned) {
 // the block has warps. They are read in loads of eight slots, which are numbered through all the
 // slices and dealt out to the lanes.
 template <class Key>
-__device__ inline void foldSlices(const Call<Key>& call, unsigned firstTile, unsigned slice, Total* totals) {
+__device__ inline void foldSlices(const Call<Key>& call, unsigned firstTile, unsigned slice,
+                                  Total* totals) {
   const Dealt dealt = dealtOf(call);
   constexpr unsigned depth = $depth;
   const unsigned begin = slice & 0xffff, end = slice >> 16;
@@ -49,7 +52,8 @@ __device__ inline void foldSlices(const Call<Key>& call, unsigned firstTile, uns
       const int at = 8 * (load + __shfl_sync(~0u, begin / 8 + loads - upTo, owner));
       wanted[d] = 0;
       if (load >= all) continue;
-      wanted[d] = ~0u << max(int(theirs & 0xffff) - at, 0) & ~(~0u << min(int(theirs >> 16) - at, 8));
+      wanted[d] =
+          ~0u << max(int(theirs & 0xffff) - at, 0) & ~(~0u << min(int(theirs >> 16) - at, 8));
       const unsigned i = (firstTile + owner * (blockDim.x / 32)) * tileSize + at;
       pairs[d] = *reinterpret_cast<const Several<unsigned, 4>*>(dealt.slots + i);
       if (hasValues) values[d] = *reinterpret_cast<const Several<Value, 8>*>(dealt.values + i);
@@ -59,8 +63,10 @@ __device__ inline void foldSlices(const Call<Key>& call, unsigned firstTile, uns
       if (done + 32 * d >= all) break;
 #pragma unroll
       for (unsigned k = 0; k < 8; ++k) {
-        const unsigned slot = wanted[d] >> k & 1 ? pairs[d].at[k / 2] >> k % 2 * 16 & 0xffff : slots;
-        foldWithin(totals, slot, slots, Total{{toPart(hasValues ? values[d].at[k] : valueAt(call, 0))}});
+        const unsigned slot =
+            wanted[d] >> k & 1 ? pairs[d].at[k / 2] >> k % 2 * 16 & 0xffff : slots;
+        foldWithin(totals, slot, slots,
+                   Total{{toPart(hasValues ? values[d].at[k] : valueAt(call, 0))}});
       }
     }
   }
@@ -71,16 +77,20 @@ $kernel void __launch_bounds__(1024) update(Call<Key> call, unsigned) {
   extern __shared__ Total totals[];
   __shared__ unsigned drawn;
   const Dealt dealt = dealtOf(call);
-  const unsigned ahead = threadIdx.x % 32 * (blockDim.x / 32), tickets = buckets + dealt.ledger.listed;
+  const unsigned ahead = threadIdx.x % 32 * (blockDim.x / 32),
+                 tickets = buckets + dealt.ledger.listed;
   for (unsigned slot = threadIdx.x; slot < slots; slot += blockDim.x) totals[slot] = identity();
   for (unsigned ticket = blockIdx.x; ticket < tickets; ticket = drawn) {
     const bool whole = ticket < buckets;
-    const Piece piece = whole ? Piece{ticket, 0, dealt.tiles} : dealt.ledger.pieces[ticket - buckets];
+    const Piece piece =
+        whole ? Piece{ticket, 0, dealt.tiles} : dealt.ledger.pieces[ticket - buckets];
     const bool skipped = whole && isSplit(dealt.ledger.keysOf[ticket], call.count);
     __syncthreads();
     const auto sliceOf = [&](unsigned tile) {
       return tile + ahead < piece.endTile
-                 ? reinterpret_cast<const unsigned*>(dealt.slices)[size_t(tile + ahead) * buckets + piece.bucket] : 0;
+                 ? reinterpret_cast<const unsigned*>(
+                       dealt.slices)[size_t(tile + ahead) * buckets + piece.bucket]
+                 : 0;
     };
     unsigned tile = piece.firstTile + threadIdx.x / 32;
     for (unsigned slice = sliceOf(tile); tile < piece.endTile && !skipped; tile += blockDim.x) {

@@ -4,8 +4,12 @@ constexpr unsigned tileSize = $tile, dealers = $dealers;
 // Keys are dealt to buckets a sector of the table at a time, so that the hot keys at one end of it
 // fall apart. Their higher bits come in so that strided keys do too.
 constexpr unsigned grain = 8;
-__device__ inline unsigned bucketOf(unsigned key) { return (key / grain ^ key / grain / buckets) % buckets; }
-__device__ inline unsigned slotOf(unsigned key) { return key / buckets / grain * grain + key % grain; }
+__device__ inline unsigned bucketOf(unsigned key) {
+  return (key / grain ^ key / grain / buckets) % buckets;
+}
+__device__ inline unsigned slotOf(unsigned key) {
+  return key / buckets / grain * grain + key % grain;
+}
 __device__ inline unsigned keyOf(unsigned bucket, unsigned slot) {
   return (slot / grain * buckets + (bucket ^ slot / grain) % buckets) * grain + slot % grain;
 }
@@ -43,7 +47,8 @@ __device__ inline Dealt dealtOf(const Call<Key>& call) {
 $kernel void start(Call<Key> call, unsigned) {
   Ledger& ledger = dealtOf(call).ledger;
   if (threadIdx.x == 0) ledger.tickets = ledger.listed = 0;
-  for (unsigned bucket = threadIdx.x; bucket < buckets; bucket += blockDim.x) ledger.keysOf[bucket] = 0;
+  for (unsigned bucket = threadIdx.x; bucket < buckets; bucket += blockDim.x)
+    ledger.keysOf[bucket] = 0;
 }
 
 template <class T>
@@ -66,7 +71,7 @@ __device__ inline void copyOut(T* to, const T* from, unsigned count) {
 $kernel void __launch_bounds__(dealers, 1024 / dealers) deal(Call<Key> call, unsigned) {
   // A bucket has a cursor for each few lanes, so that a full one does not make them queue. Keys
   // outside the table go to one more, whose slots are not written: a branch would cost more.
-  constexpr unsigned outside = $cursors, inBucket = outside / buckets;
+  constexpr unsigned inBucket = $copies, outside = buckets * inBucket;
   constexpr unsigned each = tileSize / dealers, cursorsEach = outside / dealers;
   using Cursors = Several<unsigned, cursorsEach>;
   extern __shared__ uint4 room[];
@@ -94,7 +99,8 @@ $kernel void __launch_bounds__(dealers, 1024 / dealers) deal(Call<Key> call, uns
         const unsigned i = first + 4 * (d * dealers + threadIdx.x);
         const auto four = streamed(reinterpret_cast<const Several<Key, 4>*>(call.keys + i));
         for (unsigned k = 0; k < 4; ++k) addresses[4 * d + k] = addressOf(narrowed(four.at[k]));
-        if (hasValues) values[d] = streamed(reinterpret_cast<const Several<Value, 4>*>(call.values + i));
+        if (hasValues)
+          values[d] = streamed(reinterpret_cast<const Several<Value, 4>*>(call.values + i));
       }
     } else {
 #pragma unroll
@@ -136,7 +142,8 @@ $kernel void __launch_bounds__(dealers, 1024 / dealers) deal(Call<Key> call, uns
     for (unsigned d = 0; d < each / 4; ++d) {
       unsigned at[4];
       // The high half again, but spelled so that the compiler does not keep each in a register.
-      for (unsigned k = 0; k < 4; ++k) at[k] = atomicAdd(cursorAt(__byte_perm(addresses[4 * d + k], 0, 0x4432)), 1);
+      for (unsigned k = 0; k < 4; ++k)
+        at[k] = atomicAdd(cursorAt(__byte_perm(addresses[4 * d + k], 0, 0x4432)), 1);
       for (unsigned k = 0; k < 4; ++k) {
         orderedSlots[at[k]] = addresses[4 * d + k];
         if (hasValues) orderedValues[at[k]] = values[d].at[k];

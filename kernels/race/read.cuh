@@ -39,7 +39,8 @@ __device__ inline void forEachUnchecked(const Call<Key>& call, unsigned block, u
 
 // The same, but for the keys outside the table.
 template <class Key, class Visit>
-__device__ inline void forEach(const Call<Key>& call, unsigned block, unsigned blocks, Visit visit) {
+__device__ inline void forEach(const Call<Key>& call, unsigned block, unsigned blocks,
+                               Visit visit) {
   forEachUnchecked(call, block, blocks, [&](unsigned key, Total total) {
     if (key < call.targets) visit(key, total);
   });

@@ -2,9 +2,11 @@
 // but for those whose key is outside the table. A thread stays in one place of `span` rows, which
 // are `apart` from one another, and has `depth` of them in flight.
 template <class Key, class Visit>
-__device__ inline void forEach(const Call<Key>& call, unsigned block, unsigned blocks, Visit visit) {
+__device__ inline void forEach(const Call<Key>& call, unsigned block, unsigned blocks,
+                               Visit visit) {
   constexpr unsigned depth = $depth, span = $span, apart = $apart;
-  const size_t tasks = size_t((call.count + span * apart - 1) / (span * apart)) * apart * packsInRow;
+  const size_t tasks =
+      size_t((call.count + span * apart - 1) / (span * apart)) * apart * packsInRow;
   for (size_t task = size_t(block) * blockDim.x + threadIdx.x; task < tasks;
        task += size_t(blocks) * blockDim.x) {
     const unsigned line = task / packsInRow, place = task % packsInRow;

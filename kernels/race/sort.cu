@@ -18,7 +18,9 @@ struct Ledger {
 };
 
 template <class Key>
-__device__ inline Ledger& ledgerOf(const Call<Key>& call) { return *static_cast<Ledger*>(call.scratch[0]); }
+__device__ inline Ledger& ledgerOf(const Call<Key>& call) {
+  return *static_cast<Ledger*>(call.scratch[0]);
+}
 template <class Key>
 __device__ inline Run* runsOf(const Call<Key>& call) { return static_cast<Run*>(call.scratch[1]); }
 template <class Key>
@@ -50,19 +52,27 @@ struct Entries {
       for (unsigned k = 0; k < size; ++k) wide[k] = keys[min(first + k * step, count - 1)];
       for (unsigned k = 0; k < size; ++k) found.at[k] = {narrowed(wide[k]), first + k * step};
     }
-    for (unsigned k = 0; k < size; ++k) found.at[k].key = first + k * step < count ? found.at[k].key : ~0u;
+    for (unsigned k = 0; k < size; ++k)
+      found.at[k].key = first + k * step < count ? found.at[k].key : ~0u;
     return found;
   }
   __device__ unsigned rowAt(unsigned i) const { return moved ? moved[i].row : i; }
-  __device__ unsigned stretchSize() const { return (count - 1) / (stretches * tileSize) * tileSize + tileSize; }
-  __device__ unsigned usedStretches() const { return count > 0 ? (count - 1) / stretchSize() + 1 : 0; }
+  __device__ unsigned stretchSize() const {
+    return (count - 1) / (stretches * tileSize) * tileSize + tileSize;
+  }
+  __device__ unsigned usedStretches() const {
+    return count > 0 ? (count - 1) / stretchSize() + 1 : 0;
+  }
 };
 
-__device__ inline unsigned digitOf(unsigned key, unsigned pass) { return (key >> pass * digitBits) % digits; }
+__device__ inline unsigned digitOf(unsigned key, unsigned pass) {
+  return (key >> pass * digitBits) % digits;
+}
 
 $kernel void start(Call<Key> call, unsigned) {
   if (threadOfGrid() == 0) ledgerOf(call).shuffled = 0;
-  for (size_t key = threadOfGrid(); key < call.targets; key += threadsOfGrid()) runsOf(call)[key] = {};
+  for (size_t key = threadOfGrid(); key < call.targets; key += threadsOfGrid())
+    runsOf(call)[key] = {};
 }
 
 $kernel void __launch_bounds__(sorters) countDigits(Call<Key> call, unsigned pass) {
@@ -128,14 +138,17 @@ $kernel void __launch_bounds__(sorters, 2) moveEntries(Call<Key> call, unsigned 
   if (pass == 0 && threadOfGrid() == 0) ledger.kept = smaller.all;
   for (unsigned stretch = blockIdx.x; stretch < entries.usedStretches(); stretch += gridDim.x) {
     unsigned next = hasDigit ? smaller.before + ledger.before[threadIdx.x][stretch] : 0;
-    for (unsigned first = stretch * size; first < min((stretch + 1) * size, entries.count); first += tileSize) {
-      const auto mine = entries.template several<sortedEach>(first + warp * sortedEach * 32 + lane, 32);
+    for (unsigned first = stretch * size; first < min((stretch + 1) * size, entries.count);
+         first += tileSize) {
+      const auto mine =
+          entries.template several<sortedEach>(first + warp * sortedEach * 32 + lane, 32);
       unsigned places[sortedEach];
       __syncthreads();
       for (unsigned digit = lane; digit < digits; digit += 32) counts[warp][digit] = 0;
 #pragma unroll
       for (unsigned k = 0; k < sortedEach; ++k) {
-        const unsigned digit = digitOf(mine.at[k].key, pass), peers = peersOf(digit, mine.at[k].key < call.targets);
+        const unsigned digit = digitOf(mine.at[k].key, pass),
+                       peers = peersOf(digit, mine.at[k].key < call.targets);
         __syncwarp();
         places[k] = counts[warp][digit] + __popc(peers & ((1u << lane) - 1));
         __syncwarp();
@@ -157,7 +170,8 @@ $kernel void __launch_bounds__(sorters, 2) moveEntries(Call<Key> call, unsigned 
       }
       __syncthreads();
 #pragma unroll
-      for (unsigned k = 0; k < sortedEach; ++k) places[k] += counts[warp][digitOf(mine.at[k].key, pass)];
+      for (unsigned k = 0; k < sortedEach; ++k)
+        places[k] += counts[warp][digitOf(mine.at[k].key, pass)];
       __syncthreads();
 #pragma unroll
       for (unsigned k = 0; k < sortedEach; ++k) {
@@ -175,11 +189,13 @@ $kernel void __launch_bounds__(sorters, 2) moveEntries(Call<Key> call, unsigned 
 $kernel void findRuns(Call<Key> call, unsigned) {
   const Entries<Key> entries(call, passes);
   constexpr unsigned each = 4;
-  for (size_t first = threadOfGrid(); first <= entries.count && entries.count > 0; first += each * threadsOfGrid()) {
+  for (size_t first = threadOfGrid(); first <= entries.count && entries.count > 0;
+       first += each * threadsOfGrid()) {
     const auto here = entries.template several<each>(first, threadsOfGrid());
     const auto before = entries.template several<each>(first - 1, threadsOfGrid());
     for (unsigned k = 0; k < each; ++k) {
-      const unsigned key = here.at[k].key, ended = before.at[k].key, i = first + k * threadsOfGrid();
+      const unsigned key = here.at[k].key, ended = before.at[k].key,
+                     i = first + k * threadsOfGrid();
       if (key != ended && key < call.targets) runsOf(call)[key].begin = i;
       if (key != ended && ended < call.targets) runsOf(call)[ended].end = i;
     }

@@ -21,7 +21,8 @@ constexpr std::uint32_t kSharedBlock = 1024;
 // Fitted to races on an H100.
 constexpr double kLaterLaunch = 0.5;     // of the first one's time
 constexpr double kCachedFloatAdd = 110;  // wavefronts for a warp's adds by exchange on hot keys
-constexpr double kChangingAtOnce = 6;    // hot sets that blocks are at, as they drift apart
+constexpr double kRowsApart = 0.3;  // what it adds where each lane reads a row of its own stretch
+constexpr double kChangingAtOnce = 6;  // hot sets that blocks are at, as they drift apart
 
 // The job on made-up keys. Changing ones collide within a block as skewed ones do.
 Job withKeys(const Job& job, OtherKeys kind) {
@@ -226,6 +227,8 @@ class Estimator {
   double scatteredUs(const Tuning& tuning, std::uint32_t width) const {
     const double share = sample_.runsSent(tuning, gpu_.smCount, width);
     if (!job_.hasKeys()) return share * directUs();
+    if (job_.hasRows())
+      return share * globalUs(commitType(), tuning) * (1 + kRowsApart * tuning.pack / job_.width());
     const double hottest = sample_.mostUpdates() * std::sqrt(width) *
                            us(job_.rounds() ? Constant::FloatChain : Constant::BusyRedLone);
     return share * std::max({globalUs(commitType(), tuning), sectorEachUs(), hottest});
@@ -256,7 +259,8 @@ class Estimator {
       if (strategy == Strategy::SharedPadded) return key + key / kWarpSize;
       return key * tuning.copies + lane % tuning.copies;
     });
-    return total.components * busiestUs(experiment) * laidOut / plain;
+    return total.components * busiestUs(experiment) *
+           (strategy == Strategy::Partition ? 1 : laidOut / plain);
   }
 
   const Job& job_;

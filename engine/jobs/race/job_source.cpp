@@ -36,7 +36,7 @@ std::string combineText(const Job& job, Type type) {
     default: break;
   }
   if (typeInfo(type).kind == NumberKind::Signed) {
-    return fmt::format("{1}(({0})a + ({0})b)", spellBitsType(type),
+    return fmt::format("({1})(({0})a + ({0})b)", spellBitsType(type),
                        cudaName(type));  // wraps, as atomics do
   }
   const std::string sums = perComponent(type, "a{0} + b{0}", ", ");

@@ -80,6 +80,5 @@ inline constexpr std::uint32_t kRowsInRun = 32;
 
 // Of the partition: keys that one thread holds while a tile is ordered, in at most 40 registers.
 std::uint32_t dealtEach(const Job& job);
-inline constexpr std::uint32_t kCursors = 4096;  // for all the buckets, in shared memory
 
 }  // namespace atomlens::race

@@ -70,7 +70,6 @@ std::string kernelsText(std::string_view file, Strategy strategy, const Job& job
        {"buckets", number(tuning.buckets)},
        {"tile", number(tuning.tile)},
        {"dealers", number(tuning.tile / dealtEach(job))},
-       {"cursors", number(kCursors)},
        {"passes", number(radix.passes)},
        {"digitBits", number(radix.digitBits)},
        {"levels", number(kSumLevels)},

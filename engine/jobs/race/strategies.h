@@ -53,7 +53,7 @@ struct Tuning {
   std::uint32_t block = 256;
   std::uint32_t blocksPerSm = 8;
   std::uint32_t depth = 1;      // wide loads that a thread has in flight
-  std::uint32_t copies = 1;     // of the table, or of a hot key
+  std::uint32_t copies = 1;     // of the table, a hot key or a bucket's cursor
   std::uint32_t parts = 1;      // blocks that hold one table between them
   std::uint32_t slotCount = 0;  // partial results in a block's shared memory
   bool exchange = false;        // shared floats are added by atomicExch, not by a CAS loop

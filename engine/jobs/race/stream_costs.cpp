@@ -45,9 +45,8 @@ double StreamCosts::rowsThroughL2(double atomicsUs, std::uint32_t cellBytes) con
 
 double StreamCosts::partition(const Tuning& tuning, std::optional<double> foldingUs) const {
   const double dealtBytes = (2.0 + job_.valueBytes()) * job_.count();
-  const std::uint32_t cursors = std::max(kCursors / tuning.buckets, 1U);
   const double conflicts = sample_.bankConflicts([&](std::uint32_t key, std::uint32_t lane) {
-    return (key / 8 ^ key / 8 / tuning.buckets) * cursors + lane % cursors;
+    return (key / 8 ^ key / 8 / tuning.buckets) * tuning.copies + lane % tuning.copies;
   });
   const double stores = kRandomConflicts * (1 + job_.valueBytes() / 4.0);
   const double dealing = overlapped(kWritingCost * stream(job_.inputBytes() + dealtBytes),

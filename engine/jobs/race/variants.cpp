@@ -172,7 +172,8 @@ class Planner {
   Variants partition() const {
     constexpr std::uint32_t kFewestBuckets = 128;  // about one for each SM
     constexpr std::uint32_t kMostBuckets = 2048;
-    constexpr std::uint32_t kStaticBytes = 4 * kCursors + 256;
+    constexpr std::uint32_t kMostCursors = 4096;  // for all the buckets, in shared memory
+    constexpr std::uint32_t kStaticBytes = 4 * kMostCursors + 256;
     if (job_.targets() <= room_) return Variants::absent("The table fits one block.");
     const std::uint32_t mostSlots = std::bit_floor(std::max(room_, 2 * kWarpSize) - kWarpSize);
     const std::uint32_t buckets =
@@ -185,10 +186,19 @@ class Planner {
     for (const std::uint32_t dealers : {512U, 1024U}) {
       const std::uint32_t tile = dealers * dealtEach(job_);
       if (tile * (2 + job_.valueBytes()) + kStaticBytes > gpu_.maxSharedBytes) continue;
-      all.push_back({.depth = job_.hasValues() ? dividedUp(8U, job_.valueBytes()) : 5,
-                     .slotCount = std::bit_ceil(dividedUp(job_.targets(), buckets)),
-                     .tile = tile,
-                     .buckets = buckets});
+      Tuning tuning{.depth = job_.hasValues() ? dividedUp(8U, job_.valueBytes()) : 6,
+                    .copies = kMostCursors / buckets,
+                    .slotCount = std::bit_ceil(dividedUp(job_.targets(), buckets)),
+                    .tile = tile,
+                    .buckets = buckets};
+      all.push_back(tuning);
+      if (job_.hasValues()) continue;
+      tuning.depth = 5;
+      all.push_back(tuning);
+      tuning.copies = std::max(tuning.copies / 4, 1U);
+      all.push_back(tuning);
+      tuning.depth = 8;
+      all.push_back(tuning);
     }
     if (all.empty()) return Variants::absent("A tile of keys does not fit shared memory.");
     return withExchange(all);

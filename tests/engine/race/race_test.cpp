@@ -201,6 +201,18 @@ TEST(RaceSource, ASpreadOfJobsCompiles) {
   });
 }
 
+TEST(RaceSource, EveryTypeCompilesWithValuesAndWithALiteral) {
+  const Compiler compiler;
+  if (compiler.archs().empty()) GTEST_SKIP() << compiler.whyNoArchs();
+  for (const AxisValue& type : axis(AxisId::Type).values) {
+    for (const std::string operand : {"loaded", "3"}) {
+      const Job job = jobOf("--targets 9 --type " + type.name + " --operand " + operand);
+      EXPECT_THAT(compiler.compile(programFor(Strategy::Replicated, job, {}, {90}), {90}).ptx,
+                  HasSubstr(".entry merge("));
+    }
+  }
+}
+
 TEST(RaceSource, WhatIsRankedForAnOlderGpuFitsItAndCompilesForIt) {
   const Compiler compiler;
   for (const auto& [name, threadsPerSm] : {std::pair{"gtx780", 2048U}, {"t4", 1024U}}) {
