@@ -129,6 +129,7 @@ std::vector<Backlog::HotWord> hotWordsOf(const std::unordered_map<std::uint32_t,
   }
   const auto requests = static_cast<double>(requestCount(sampler.launch()));
   std::vector<Backlog::HotWord> words;
+  words.reserve(updates.size());
   for (const auto& [word, count] : updates) {
     words.push_back({count / trips, count * seen[word].requests / seen[word].lanes / requests});
   }

@@ -144,7 +144,7 @@ TEST(RaceCommand, CompilesASavedWinnerForAnotherTypeOfKey) {
   EXPECT_THAT(plan["cubin"].get<std::string>(), testing::StartsWith("f0VMR"));  // an ELF file
   EXPECT_NE(plan["cubin"], compiled("")["cubin"]);
   for (const std::string wrong : {" --key-type f32", " --strategy sort", " --strategy floor"}) {
-    EXPECT_EQ(runCli("compile " + study + wrong).status, 2) << wrong;
+    EXPECT_EQ(runCli(fmt::format("compile {}{}", study, wrong)).status, 2) << wrong;
   }
 }
 
