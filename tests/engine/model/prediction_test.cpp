@@ -77,6 +77,10 @@ double shareWithin30Percent(const std::vector<TimedKernel>& rows, const Calibrat
          static_cast<double>(rows.size());
 }
 
+TEST(Accuracy, OnHeldOutFloats) {
+  EXPECT_GE(shareWithin30Percent(heldOutRows("h100", "floats"), h100()), 0.9);
+}
+
 TEST(Accuracy, OnTheFloatsThatTheLoopsAreFittedTo) {
   EXPECT_GE(shareWithin30Percent(fittedRows("h100", "global-cas"), h100()), 0.85);
   EXPECT_GE(shareWithin30Percent(fittedRows("h200", "global-cas"), shippedCalibration("h200")),
