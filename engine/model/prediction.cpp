@@ -51,7 +51,7 @@ std::vector<std::string> caveatsOf(const Experiment& e, const ExpectedCode& code
                    gpu.arch.family()));
   note(code.mechanism == Mechanism::CasLoop && e.space == Space::Global,
        "Retries of a CAS loop in global memory depend on timing across the whole GPU; where words "
-       "are contended, the time can be 2 times off.");
+       "are contended, the time can be 2.5 times off.");
   note(code.mechanism == Mechanism::CasLoop && e.space != Space::Global,
        "Retries come from a replay of one block's warps, and differ from run to run on a GPU.");
   note(code.mechanism == Mechanism::LockLoop,
